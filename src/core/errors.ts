@@ -1,0 +1,42 @@
+/** Stable codes for programs to branch on. docs/reference.md explains each. */
+export type ErrorCode =
+  | "invalid_flow"
+  | "invalid_option"
+  | "invalid_input"
+  | "invalid_file"
+  | "invalid_patch"
+  | "invalid_rule"
+  | "invalid_decision"
+  | "invalid_edit"
+  | "unstorable_value"
+  | "too_large"
+  | "duplicate_name"
+  | "key_conflict"
+  | "not_found"
+  | "not_awaiting_reply"
+  | "review_closed"
+  | "effect_unknown"
+  | "node_timeout"
+  | "run_interrupted"
+  | "run_stranded"
+  | "corrupt_record"
+  | "database_unavailable"
+  | "database_incompatible"
+  | "engine_closed";
+
+/** The message names the culprit; `remedy` says what to do, and is also the message's last sentence. */
+export class SurefootError extends Error {
+  override readonly name: string = "SurefootError";
+  readonly code: ErrorCode;
+  readonly remedy: string;
+
+  constructor(code: ErrorCode, problem: string, remedy: string, options?: ErrorOptions) {
+    super(`${problem} ${remedy}`, options);
+    this.code = code;
+    this.remedy = remedy;
+  }
+}
+
+export function hasCode(error: unknown, code: ErrorCode): error is SurefootError {
+  return error instanceof SurefootError && error.code === code;
+}

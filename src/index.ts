@@ -1,0 +1,1 @@
+export { type ErrorCode, SurefootError } from "./core/errors.js";
