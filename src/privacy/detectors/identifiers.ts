@@ -1,0 +1,86 @@
+import type { Span, SpanType } from "../span.js";
+import { type Detector, digitsOf, eachMatch, matching, pattern } from "./detector.js";
+import { OWN_ID, UNIT } from "./readable.js";
+
+const NUMBER = String.raw`(?:[ _-]?(?:numbers?|num|nr|no|id|ref|reference|code)\b\.?)`;
+const LINK = String.raw`(?:'s|,? (?:is|was|are|reads|of|which is|it's|should be)\b){0,2}[\s:=#"'(*-]{0,6}`;
+// A code with a digit in it, perhaps after a few capitals ("AB 123") and before more groups of digits.
+const CODE = String.raw`(?<value>(?:[a-z]{1,3} (?=\d))?(?=[a-z_/-]{0,24}\d)[a-z\d](?:[\w]|[-/.](?=[a-z\d])){0,63}
+  (?: (?=[a-z]{0,3}\d)[a-z\d](?:\w|-(?=[a-z\d])){1,23}(?![\w:/]| ?${UNIT})){0,7})(?!\w| ?${UNIT})`;
+
+const GOVERNMENT = String.raw`ssn|social security|social insurance|national insurance|nino|passport|
+  driv(?:er'?s?'?|ing)[ _]?licen[cs]e|tax(?:payer)?(?:[ _]identification| file)?${NUMBER}|i?tin|ein|utr|vat${NUMBER}|
+  (?:ni|sin|nhs|dl|pan|licen[cs]e|identity|identification)${NUMBER}|ni|national[ _]id|id card|identity card|medicare|aadhaar|cpf|dni|bsn`;
+const ACCOUNT = String.raw`account|acct|acc|a/c|customer|cust|client|member(?:ship)?|order|invoice|receipt|serial|s/n|sn|
+  tracking|booking|reservation|subscription|subscriber|policy|transaction|purchase|rma|imei|iban|sort[ _]?code|routing|
+  service tag|mrn|medical record|
+  (?:user|patient|loyalty|payment|confirmation|reference|ref|shipment|parcel|claim|contract|warranty|device|po)(?=${NUMBER}| ?[:#])`;
+
+const NOT_AN_ID = pattern("i")`
+  ^(?:${OWN_ID}|0x[\da-f]+|\d+(?:st|nd|rd|th|x|k|[ap]m|${UNIT})|\d+-[a-z]{3,}.*|v?\d{1,4}(?:\.\d{1,4})+
+  |\d{4}-\d\d-\d\d(?:T.*)?|\d\d?[-/]\d\d?[-/]\d{4}|\d\d?/\d\d?(?:/\d\d)?|(?:a|an|as|at|by|for|in|on|to|has|had|got|my|the|and|or|via|x) .*)$`;
+
+/** A bare noun is weak evidence: "order 200 more", "a customer of 2019". "Number", "#" or a colon is strong. */
+function isIdentifier(code: string, match: RegExpExecArray): boolean {
+  if (NOT_AN_ID.test(code)) return false;
+  const label = match[0].slice(0, -code.length);
+  if (/(?:number|num|nr|no|id|ref|reference)s?\b|#/i.test(label)) return code.length >= 2;
+  if (/[:=]/.test(label)) return code.length >= 4;
+  return (
+    digitsOf(code).length >= (code.length >= 7 ? 2 : 3) && code.length >= 4 && !/^(?:(?:19|20)\d\d|\d000)$/.test(code)
+  );
+}
+
+function labelled(type: SpanType, labels: string): Detector {
+  return matching(
+    type,
+    pattern("gi")`(?<![a-z\d])(?:${labels})s?(?:${NUMBER}{1,2}|(?![a-z\d]))${LINK}${CODE}`,
+    isIdentifier,
+  );
+}
+
+const SOCIAL_SECURITY = /(?<![\w-])\d{3}([- .])\d\d\1\d{4}(?!\w|-\d)/g;
+const NATIONAL_INSURANCE = /\b(?:[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]|[a-z]{2}\d{6}[a-d])\b/g;
+const PREFIXED = pattern("gi")`
+  (?<![a-z\d])(?:
+    (?:cust(?:omer)?|cus|acct?|account|ord(?:er)?|inv(?:oice)?|sn|rma|po|txn|trk|mem|mbr|usr|sub|mrn)
+      (?:[-_#](?=[a-z_-]{0,12}\d[a-z\d_-]{2})|(?=\d{4}))[a-z\d](?:[a-z\d]|[-_](?=[a-z\d])){2,40}
+    |1Z[a-z\d]{16}
+    |\d{3}-\d{7}-\d{7}
+  )(?![a-z\d])`;
+const IBAN_START = /\b[a-z]{2}\d\d(?= ?[a-z\d]{4}[ -]?[a-z\d]{4})/gi;
+
+/** Words after an IBAN look like more of its groups, so the checksum decides where it ends. */
+function detectIbans(view: string, found: Span[]): void {
+  eachMatch(IBAN_START, view, (head) => {
+    let remainder = 0;
+    let length = 4;
+    for (let index = head.index + 4; length < 34; index++) {
+      if (view[index] === " " || view[index] === "-") index++;
+      if (!/[a-z\d]/i.test(view.charAt(index))) return;
+      remainder = appendMod97(remainder, view.charAt(index));
+      if (++length < 15 || /[a-z\d]/i.test(view.charAt(index + 1))) continue;
+      // A trace ID is 32 hexadecimal digits, and now and then passes the checksum.
+      if ([...head[0]].reduce(appendMod97, remainder) !== 1 || /^[\da-f]{32}$/.test(view.slice(head.index, index + 1)))
+        continue;
+      found.push({ start: head.index, end: index + 1, type: "ACCOUNT_ID" });
+    }
+  });
+}
+
+function appendMod97(remainder: number, character: string): number {
+  const value = Number.parseInt(character, 36);
+  return (remainder * (value > 9 ? 100 : 10) + value) % 97;
+}
+
+export const detectIdsByLabel: readonly Detector[] = [
+  labelled("GOVERNMENT_ID", GOVERNMENT),
+  labelled("ACCOUNT_ID", ACCOUNT),
+];
+
+export const detectIdsByShape: readonly Detector[] = [
+  matching("GOVERNMENT_ID", SOCIAL_SECURITY),
+  matching("GOVERNMENT_ID", NATIONAL_INSURANCE),
+  matching("ACCOUNT_ID", PREFIXED),
+  detectIbans,
+];

@@ -1,0 +1,19 @@
+import type { Span } from "../span.js";
+import { detectCardsByLabel, detectCardsByShape } from "./cards.js";
+import { detectEmails } from "./emails.js";
+import { detectIdsByLabel, detectIdsByShape } from "./identifiers.js";
+import { detectPhones } from "./phones.js";
+import { withoutReadable } from "./readable.js";
+
+// Where two detectors find the same span, the earlier names its type: a label says more than a shape.
+const IN_ANY_TEXT = [...detectEmails];
+const NUMBERS_BY_LABEL = [...detectCardsByLabel, ...detectIdsByLabel];
+const NUMBERS_BY_SHAPE = [...detectCardsByShape, ...detectIdsByShape, ...detectPhones];
+
+export function detectAll(view: string, found: Span[]): void {
+  for (const detect of IN_ANY_TEXT) detect(view, found);
+  if (!/\d/.test(view)) return;
+  for (const detect of NUMBERS_BY_LABEL) detect(view, found);
+  const unexplained = withoutReadable(view);
+  for (const detect of NUMBERS_BY_SHAPE) detect(unexplained, found);
+}

@@ -1,0 +1,86 @@
+import { eachMatch } from "./detectors/detector.js";
+import { fold, type Phrase, phrasesOf, WORD } from "./known-phrases.js";
+import { BLANK } from "./scan-view.js";
+import type { Span } from "./span.js";
+
+interface Word {
+  readonly start: number;
+  readonly end: number;
+  readonly folded: string;
+  /** No phrase continues from the word before. */
+  readonly followsBlank: boolean;
+}
+
+/** "Will you help?" is a question, even from a customer called Will. */
+const MODAL_QUESTION = /^(?:Will|May) (?:I|you|it|this|that|the|my|we|they|there)\b/;
+
+/** Finds given values in text by their letters and digits alone, from the start of a word to the end of one. */
+export class KnownValues {
+  private readonly phrases = new Map<string, Phrase>();
+  /** By first two characters, so that most words are dismissed in one look-up. */
+  private readonly longest = new Map<string, number>();
+
+  constructor(values: Iterable<string>) {
+    for (const value of new Set(values)) for (const phrase of phrasesOf(value)) this.add(phrase);
+  }
+
+  detect(view: string, found: Span[]): void {
+    if (this.phrases.size === 0) return;
+    const words = wordsOf(view);
+    for (const [index, first] of words.entries()) {
+      const end = this.endOfPhrase(view, words, index);
+      if (end === undefined) continue;
+      const last = found.at(-1);
+      // Neighbours such as "Doe, Jane" share one placeholder.
+      const adjoins =
+        last?.type === "REDACTED" && /^,? ?$/.test(view.slice(last.end, Math.min(first.start, last.end + 3)));
+      if (adjoins) found[found.length - 1] = { ...last, end: Math.max(end, last.end) };
+      else found.push({ start: first.start, end, type: "REDACTED" });
+    }
+  }
+
+  private add(phrase: Phrase): void {
+    const { key } = phrase;
+    const maxWords = Math.max(phrase.maxWords, this.phrases.get(key)?.maxWords ?? 0);
+    const needsCapital = phrase.needsCapital && (this.phrases.get(key)?.needsCapital ?? true);
+    this.phrases.set(key, { key, maxWords, needsCapital });
+    this.longest.set(key.slice(0, 2), Math.max(key.length, this.longest.get(key.slice(0, 2)) ?? 0));
+  }
+
+  private endOfPhrase(view: string, words: readonly Word[], from: number): number | undefined {
+    let key = "";
+    let end: number | undefined;
+    let limit = Number.POSITIVE_INFINITY;
+    const start = words[from]?.start ?? 0;
+    for (let count = 1; count <= 64 && key.length < limit; count++) {
+      const word = words[from + count - 1];
+      if (word === undefined || (count > 1 && word.followsBlank)) break;
+      const wasShort = key.length < 2;
+      key += word.folded;
+      if (wasShort && key.length >= 2) limit = this.longest.get(key.slice(0, 2)) ?? 0;
+      const phrase = key.length <= limit ? this.phrases.get(key) : undefined;
+      if (phrase === undefined || count > phrase.maxWords) continue;
+      if (!phrase.needsCapital || isUsedAsName(view.slice(start, start + 16))) end = word.end;
+    }
+    return end;
+  }
+}
+
+function isUsedAsName(text: string): boolean {
+  return /^\p{Lu}/u.test(text) && !MODAL_QUESTION.test(text);
+}
+
+function wordsOf(view: string): Word[] {
+  const words: Word[] = [];
+  let end = 0;
+  eachMatch(WORD, view, ({ 0: word, index: start }) => {
+    words.push({
+      start,
+      end: start + word.length,
+      folded: fold(word),
+      followsBlank: view.slice(end, start).includes(BLANK),
+    });
+    end = start + word.length;
+  });
+  return words;
+}

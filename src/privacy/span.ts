@@ -1,0 +1,44 @@
+export const SPAN_TYPES = [
+  "EMAIL",
+  "PHONE",
+  "CARD",
+  "GOVERNMENT_ID",
+  "ACCOUNT_ID",
+  "SECRET",
+  "IP_ADDRESS",
+  "PERSON",
+  "ADDRESS",
+  "REDACTED",
+] as const;
+
+/** What was masked. Its placeholder is the type in square brackets; `REDACTED` stands for a known value. */
+export type SpanType = (typeof SPAN_TYPES)[number];
+
+/** Offsets are UTF-16 code units in the original text, so `text.slice(start, end)` is what was masked. */
+export interface Span {
+  readonly start: number;
+  readonly end: number;
+  readonly type: SpanType;
+}
+
+/** Sorts spans and joins those that overlap, so no part of either shows. Of equal spans, the first given names the type. */
+export function mergeSpans(spans: readonly Span[]): Span[] {
+  const merged: Span[] = [];
+  for (const span of spans.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+    const last = merged.at(-1);
+    if (last === undefined || span.start >= last.end) merged.push(span);
+    else if (span.end > last.end) merged[merged.length - 1] = { ...last, end: span.end };
+  }
+  return merged;
+}
+
+/** `spans` must be sorted and must not overlap. */
+export function replaceSpans(text: string, spans: readonly Span[], replacement: (span: Span) => string): string {
+  let result = "";
+  let position = 0;
+  for (const span of spans) {
+    result += text.slice(position, span.start) + replacement(span);
+    position = span.end;
+  }
+  return result + text.slice(position);
+}

@@ -1,0 +1,31 @@
+import { types } from "node:util";
+
+export function isError(value: unknown): value is Error {
+  return value instanceof Error || types.isNativeError(value);
+}
+
+/** The keys and values directly inside a container. Items of arrays and sets have no key. */
+export function entriesOf(container: object): [key: unknown, value: unknown][] {
+  if (Array.isArray(container) || types.isSet(container)) return Array.from(container, (item) => [undefined, item]);
+  if (types.isMap(container)) return [...container];
+  if (!isError(container)) return Object.entries(container);
+  const { name, message, stack, cause } = container;
+  const errors: unknown = Reflect.get(container, "errors"); // An AggregateError does not enumerate these.
+  return Object.entries({ ...container, name, message, stack, cause, errors }).filter(([, item]) => item !== undefined);
+}
+
+/** Visits `root` and all that it holds, in order. Cycles and any depth are safe. */
+export function walk(root: unknown, visit: (value: unknown, key: unknown, parent: object | undefined) => void): void {
+  const seen = new Set<object>();
+  const pending: [key: unknown, value: unknown, parent?: object][] = [[undefined, root]];
+  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+    const [key, value, parent] = next;
+    visit(value, key, parent);
+    if (typeof value !== "object" || value === null || seen.has(value)) continue;
+    seen.add(value);
+    for (const [childKey, child] of entriesOf(value).reverse()) {
+      pending.push([childKey, child, value]);
+      if (typeof childKey === "object") pending.push([undefined, childKey, value]);
+    }
+  }
+}
