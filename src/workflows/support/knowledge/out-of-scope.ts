@@ -1,0 +1,21 @@
+/** Requests that no article answers, many of them in the words of one that does. */
+export const OUT_OF_SCOPE: readonly string[] = [
+  "it doesn't work",
+  "something is wrong, I need help",
+  "it's broken again",
+  "I have a problem with my device",
+  "my laptop is acting weird",
+  "there's an issue with my phone",
+  "I have a question about my account",
+  "what will the weather be like tomorrow",
+  "how do I cook rice",
+  "my car won't start",
+  "the washing machine won't drain",
+  "the fridge is making a loud noise",
+  "my flight was cancelled and I need a new one",
+  "I've been on hold on the phone for an hour",
+  "how do I send money to another bank",
+  "the cash machine kept my card",
+  "are you hiring",
+  "which laptop should I buy",
+];

@@ -1,0 +1,43 @@
+import { everyPhrase, plainText } from "../triage/phrases.js";
+
+/** In order: later entries see the results of earlier ones. */
+const SYNONYMS: readonly (readonly [string, RegExp])[] = Object.entries({
+  not: everyPhrase(
+    "wont|cant|cannot|can not|doesnt|dosent|doesent|dont|didnt|isnt|arent|wasnt|hasnt|havent|couldnt|wouldnt|aint",
+    "(will|does|do|did|is|are|has|have|could|would) not|(unable|refus*|not able|fails|failing) to|no longer|stopped",
+  ),
+  wifi: everyPhrase("wi fi|wlan|wify"),
+  bluetooth: everyPhrase("blue tooth|bt"),
+  email: everyPhrase("e ?mails?|mails?"),
+  login: everyPhrase("(log|sign)(ging|ing)? ?in(to)?|log ?on(to)?"),
+  setup: everyPhrase("set(ting)? (it |this |them )?up"),
+  backup: everyPhrase("back(ing|ed|s)? (it |them |everything )?up|backups"),
+  password: everyPhrase("pass word|pw|pwd|passwords"),
+  laptop: everyPhrase("laptops|notebook|macbook|chromebook|thinkpad|ultrabook|lap top|xps|ideapad"),
+  phone: everyPhrase("phones|iphone|smartphone|android|galaxy|cell ?phone|handset|pixel \\d\\w?"),
+  tablet: everyPhrase("ipad|tablets"),
+  app: everyPhrase("applications?"),
+  touchpad: everyPhrase("track ?pad|touch pad"),
+  touchscreen: everyPhrase("touch screen"),
+  webcam: everyPhrase("web cam(era)?"),
+  microphone: everyPhrase("mic"),
+  hotspot: everyPhrase("hot spot"),
+  photos: everyPhrase("pics|pictures"),
+  "2fa": everyPhrase("(two|2|multi) (factor|step)|mfa"),
+  "turn on": everyPhrase("(power|switch|turn)(s|es|ing)? (back )?on|power(s|ing)? up"),
+});
+
+/** Courtesies say nothing of the problem, and would make every polite message look alike. */
+const COURTESIES = everyPhrase(
+  "hi( there| team| all)?|hello( there)?|hey( there| guys)?|dear (\\w+ )?(support|team|sir|madam)|good (morning|afternoon|evening)",
+  "(many )?thanks( in advance| so much| a lot)?|thank you|thx|cheers|(kind |best )?regards|sincerely|please|pls|plz|sorry to bother you",
+  "sent from my \\w+|any (ideas?|help|advice|tips|suggestions)|(can|could) you help( me)?|quick question|appreciated?",
+  "(order|ref|ticket|case|customer|serial) (number |no |id )?(is )?([a-z]{1,4} ?)?\\d{4}*",
+);
+
+/** Plain text with one word for each common group of synonyms, so that a few examples cover many phrasings. */
+export function standardWording(text: string): string {
+  let wording = plainText(text).replace(COURTESIES, (found) => (found.startsWith("order") ? "order" : ""));
+  for (const [word, synonyms] of SYNONYMS) wording = wording.replace(synonyms, word);
+  return wording.replace(/ {2,}/g, " ").trim();
+}

@@ -1,0 +1,29 @@
+import { withoutFalseFriends } from "./false-friends.js";
+import { adviceFor, type HazardKind } from "./hazard-advice.js";
+import { HAZARD_SIGNS } from "./hazard-signs.js";
+import { phrases, plainText } from "./phrases.js";
+
+export interface Hazard {
+  readonly kind: string;
+  readonly risk: "high" | "critical";
+  /** What the customer should do while waiting for a person. */
+  readonly advice: string;
+}
+
+const DEVICE = phrases(
+  "devices?|laptops?|notebook|macbook|computers?|pc|desktop|i?phones?|smartphone|tablets?|ipad|(smart)?watch|monitor|tv",
+  "screen|printer|router|modem|charg(er|ers|ing)|adapt[eo]r|batter(y|ies)|power|plug*|cable|usb|console|controller",
+  "keyboard|mouse|speaker|head(set|phones)|earbuds?|camera|doorbell|thermostat|drone|scooter|hoverboard|electr*",
+);
+const NOT_A_DEVICE = phrases("toys?|dolls?|plush|candles?|furniture|chair|blanket|clothing|slime|kit");
+const ELECTRICAL: readonly HazardKind[] = ["battery", "fire", "shock", "heat"];
+
+/** Finds harm to a person, or a risk of it, anywhere in a message. It errs towards finding one. */
+export function detectHazard(text: string): Hazard | undefined {
+  const plain = plainText(text);
+  const literal = withoutFalseFriends(plain);
+  const found = HAZARD_SIGNS.find(({ pattern }) => pattern.test(literal));
+  if (found === undefined) return undefined;
+  const isDevice = DEVICE.test(plain) || (ELECTRICAL.includes(found.kind) && !NOT_A_DEVICE.test(plain));
+  return { kind: found.kind, risk: found.risk, advice: adviceFor(found.kind, isDevice ? "device" : "product") };
+}

@@ -1,0 +1,37 @@
+/**
+ * Reduces text to lower-case words with one space between them and " . " between sentences, so that patterns need
+ * not care about case, accents, apostrophes or punctuation. A currency sign becomes the word "dollars".
+ */
+export function plainText(text: string): string {
+  return text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(/[\p{M}\p{Cf}'’‘`]/gu, "")
+    .replace(/\.(?=\S)/g, " ")
+    .replace(/[.!?;]|\n\r?\n/g, " . ")
+    .replace(/[$£€]/g, " dollars ")
+    .replace(/[^\p{L}\p{N}.]+/gu, " ")
+    .trim();
+}
+
+export function sentencesOf(plain: string): string[] {
+  return plain
+    .split(".")
+    .map((sentence) => sentence.trim())
+    .filter((sentence) => sentence !== "");
+}
+
+/**
+ * A pattern that finds any of the alternatives, as whole words, in plain text. They are regular expressions with two
+ * shorthands: `*` is the rest of a word, and ` ~ ` skips up to five words of the same sentence. Both are bounded by
+ * words, which keeps matching linear in the length of the text.
+ */
+export function phrases(...alternatives: readonly string[]): RegExp {
+  const source = alternatives.join("|").replaceAll("*", "\\w*").replaceAll(" ~ ", "(?: \\w+){0,5} ");
+  return new RegExp(`\\b(?:${source})\\b`);
+}
+
+/** Like `phrases`, for replacing every occurrence. */
+export function everyPhrase(...alternatives: readonly string[]): RegExp {
+  return new RegExp(phrases(...alternatives), "g");
+}
