@@ -1,0 +1,57 @@
+import { SurefootError } from "../../index.js";
+
+export type Split = "lines" | "paragraphs" | "none";
+
+export interface ReadOptions {
+  /** The column or JSON key that holds the text. */
+  readonly column?: string;
+  readonly sheet?: string;
+  readonly split?: Split;
+  /** Hears, once each, what was skipped, joined or assumed. */
+  readonly onNote?: (note: string) => void;
+}
+
+export interface Place {
+  readonly row: number;
+  readonly progress: number;
+}
+export type Outcome = { readonly input: unknown; readonly id?: string } | { readonly error: string };
+export type InputRow = Place & Outcome;
+
+const MB = 1024 * 1024;
+
+export const LIMITS = {
+  rowCharacters: 2_000_000,
+  lines: 5_000_000,
+  streamedBytes: 1024 * MB,
+  jsonBytes: 100 * MB,
+  xlsxBytes: 20 * MB,
+} as const;
+
+export const TOO_LONG = `The row is longer than ${LIMITS.rowCharacters.toLocaleString("en")} characters. Shorten it.`;
+
+export function checkSize(path: string, size: number, limit: number, remedy: string): void {
+  if (size <= limit) return;
+  const problem = `${path} is ${Math.ceil(size / MB)} MB; the limit for this format is ${limit / MB} MB.`;
+  throw new SurefootError("too_large", problem, remedy);
+}
+
+export function badInput(problem: string, remedy: string): SurefootError {
+  return new SurefootError("invalid_input", problem, remedy);
+}
+
+/** Turns one row's fault into a value, so that the other rows go on. */
+export function attempt(read: () => Outcome): Outcome {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof SurefootError) return { error: error.message };
+    throw error;
+  }
+}
+
+export async function take<Item>(items: AsyncIterable<Item> | Iterable<Item>, count: number): Promise<Item[]> {
+  const head: Item[] = [];
+  for await (const item of items) if (head.push(item) === count) break;
+  return head;
+}
