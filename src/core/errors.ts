@@ -40,3 +40,11 @@ export class SurefootError extends Error {
 export function hasCode(error: unknown, code: ErrorCode): error is SurefootError {
   return error instanceof SurefootError && error.code === code;
 }
+
+export function notFound(what: string, id: unknown): SurefootError {
+  return new SurefootError("not_found", `There is no ${what} "${String(id)}".`, "Check the ID and the database.");
+}
+
+export function engineClosed(): SurefootError {
+  return new SurefootError("engine_closed", "The engine is closed.", "Unfinished runs go on in the next one.");
+}

@@ -1,0 +1,104 @@
+import type { Duration } from "../core/duration.js";
+import type { Schema } from "../core/schema.js";
+import type { Awaitable, Exit, Priority } from "../core/vocabulary.js";
+import type { Context } from "./context.js";
+import type { Flow, ReviewOutcome, Sensitive, Standing } from "./flow.js";
+
+export type Frozen<T> = T extends Date | Error | string | number | boolean | bigint
+  ? T
+  : T extends ReadonlyMap<infer K, infer V>
+    ? ReadonlyMap<K, Frozen<V>>
+    : T extends ReadonlySet<infer V>
+      ? ReadonlySet<Frozen<V>>
+      : T extends object
+        ? { readonly [K in keyof T]: Frozen<T[K]> }
+        : T;
+
+// TypeScript leaves a class's getters out of a spread, so `{ ...s, n: 1 }` is a patch and `{ input }` is not.
+declare class WithInput<I> {
+  get input(): Frozen<I>;
+}
+
+/** What nodes and rules read: the state's fields, and the run's `input`. */
+export type View<I, S> = Frozen<S> & WithInput<I>;
+
+// TypeScript skips excess-property checks on a callback's result, so stray keys are found by hand.
+// An optional `undefined` is how it fills in a key that only another `return` has.
+type FieldFault<P, S, K extends keyof P & string> = K extends keyof S
+  ? { value: Required<P>[K] } extends { value: Frozen<S[K]> }
+    ? never
+    : `Wrong type for state field: ${K}`
+  : K extends "input"
+    ? "A node cannot change the input"
+    : `Unknown state field: ${K}`;
+type Fault<P, S> = P extends object
+  ? { [K in keyof P & string]-?: FieldFault<P, S, K> }[keyof P & string]
+  : P extends void
+    ? never
+    : "A node returns an object of state fields, or nothing";
+type Checked<P, S> = 0 extends 1 & P ? unknown : [Fault<P, S>] extends [never] ? unknown : Fault<P, S>;
+
+type Fresh<K extends string, Taken> = K extends Taken | Exit ? `Name already used: ${K}` : K;
+
+export type Target<To> = To | { readonly to: To; readonly reason: string };
+
+export interface RuleSet<V, To> {
+  readonly rules: readonly { readonly when: (state: V) => boolean; readonly to: To; readonly reason: string }[];
+  readonly otherwise: Target<To>;
+}
+
+export type ReviewRoutes<To> = Readonly<
+  Record<"approve" | "reject", Target<To>> & Partial<Record<ReviewOutcome, Target<To>>>
+>;
+
+export type Routes<V, N extends string, R extends string> = {
+  readonly [K in N | R]: K extends R ? ReviewRoutes<N | R | Exit> : Target<N | R | Exit> | RuleSet<V, N | R | Exit>;
+};
+
+export interface FlowOptions<Raw, I, S, O> {
+  readonly input: Schema<Raw, I>;
+  /** Every field needs a default or must be optional, and the schema must accept its own output. */
+  readonly state: Schema<unknown, S>;
+  /** Raise it when a change does not suit runs that have already started. */
+  readonly version?: number;
+  readonly output?: (state: View<NoInfer<I>, NoInfer<S>>, run: Standing) => O;
+  /** The priority of every review that a run opens. */
+  readonly priority?: Priority | ((state: View<NoInfer<I>, NoInfer<S>>) => Priority);
+  readonly sensitive?: Sensitive<View<NoInfer<I>, NoInfer<S>>>;
+  readonly limits?: {
+    /** Nodes and reviews that one run may pass through. */
+    readonly steps?: number;
+    /** Time that one run may spend in nodes. Waiting for people does not count. */
+    readonly time?: Duration;
+    /** Runs per request. The last one escalates instead of asking the requester again. */
+    readonly attempts?: number;
+  };
+}
+
+export interface NodeOptions {
+  readonly timeout?: Duration;
+}
+
+export interface ReviewOptions<V, Field> {
+  /** All that the reviewer sees. It is redacted before it is stored. */
+  readonly show: (state: V) => unknown;
+  /** The one state field that an `edit` decision replaces. */
+  readonly edits?: Field;
+  readonly timeout?: Duration;
+  /** Why a person is needed. By default, the reason of the route that led here. */
+  readonly reason?: (state: V) => string;
+}
+
+export interface Builder<Raw, I, S, O, N extends string, R extends string> {
+  // biome-ignore lint/suspicious/noConfusingVoidType: a node without a `return` has this result type
+  node<K extends string, P extends Partial<Frozen<S>> | NonNullable<unknown> | void>(
+    name: Fresh<K, N | R>,
+    run: ((state: View<I, S>, ctx: Context<Frozen<I>>) => Awaitable<P>) & Checked<P, S>,
+    options?: NodeOptions,
+  ): Builder<Raw, I, S, O, N | K, R>;
+  review<K extends string>(
+    name: Fresh<K, N | R>,
+    options: ReviewOptions<View<I, S>, keyof S & string>,
+  ): Builder<Raw, I, S, O, N, R | K>;
+  routes(start: N | R, table: Routes<View<I, S>, N, R>): Flow<Raw, S, O>;
+}

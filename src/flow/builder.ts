@@ -1,0 +1,116 @@
+import { toMilliseconds } from "../core/duration.js";
+import { isPlainObject } from "../core/freeze.js";
+import { oneOf, refuseUnknown, wholeNumber } from "../core/options.js";
+import { check } from "../core/schema.js";
+import { EXITS, type Fields, isOneOf, PRIORITIES } from "../core/vocabulary.js";
+import type { Builder, FlowOptions, NodeOptions, ReviewOptions } from "./builder-types.js";
+import type { CodeNode, Flow, FlowNode, ReviewNode } from "./flow.js";
+import { checkGraph, flowError } from "./graph.js";
+import { readNodeRoute, readReviewRoutes } from "./routes.js";
+
+const DEFAULT_LIMITS = { steps: 1000, time: "1h", attempts: 3 } as const;
+const DEFAULT_NODE_TIMEOUT = "5m";
+const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.:/ -]{0,99}$/u;
+
+type Settings = Omit<Flow, "start" | "nodes">;
+type Unrouted = Omit<CodeNode, "rules" | "otherwise"> | Omit<ReviewNode, "routes">;
+
+/** Starts the definition of a flow. Add nodes and reviews, then finish with `.routes()`. */
+export function flow<Raw, I, S extends object, O = undefined>(
+  name: string,
+  options: FlowOptions<Raw, I, S, O>,
+): Builder<Raw, I, S, O, never, never> {
+  const settings = readSettings(name, options as unknown as FlowOptions<unknown, unknown, Fields, unknown>);
+  return new FlowBuilder(settings, new Map()) as unknown as Builder<Raw, I, S, O, never, never>;
+}
+
+/** Each call returns a new builder, so that two flows can share a beginning. */
+class FlowBuilder {
+  constructor(
+    private readonly settings: Settings,
+    private readonly nodes: ReadonlyMap<string, Unrouted>,
+  ) {}
+
+  node(name: string, run: CodeNode["run"], options: NodeOptions = {}): FlowBuilder {
+    refuseUnknown(options, ["timeout"], `Node "${name}"`);
+    if (typeof run !== "function") throw flowError(this.settings.name, `node "${name}" has no function`, "Give one.");
+    const timeoutMs = toMilliseconds(options.timeout ?? DEFAULT_NODE_TIMEOUT, `The timeout of node "${name}"`);
+    return this.add(name, { kind: "node", run, timeoutMs });
+  }
+
+  review(name: string, options: ReviewOptions<Fields, string>): FlowBuilder {
+    if (typeof options?.show !== "function") {
+      throw flowError(this.settings.name, `review "${name}" has no show function`, "Say what the reviewer sees.");
+    }
+    refuseUnknown(options, ["show", "edits", "timeout", "reason"], `Review "${name}"`);
+    const { timeout, ...rest } = options;
+    const timeoutMs = timeout === undefined ? undefined : toMilliseconds(timeout, `The timeout of review "${name}"`);
+    return this.add(name, { kind: "review", ...rest, timeoutMs });
+  }
+
+  routes(start: string, table: Fields): Flow {
+    const flowName = this.settings.name;
+    const stray = Object.keys(table).find((name) => !this.nodes.has(name));
+    if (stray) throw flowError(flowName, `there is a route for "${stray}" but no such node`, "Add or rename it.");
+    const nodes = new Map<string, FlowNode>();
+    for (const [name, node] of this.nodes) {
+      const route = Object.hasOwn(table, name) ? table[name] : undefined;
+      if (!route) throw flowError(flowName, `"${name}" has no route`, "Add it to the table in .routes().");
+      if (node.kind === "node") nodes.set(name, { ...node, ...readNodeRoute(flowName, name, route) });
+      else nodes.set(name, { ...node, routes: readReviewRoutes(flowName, name, route) });
+    }
+    const built: Flow = Object.freeze({ ...this.settings, start, nodes });
+    checkGraph(built);
+    return built;
+  }
+
+  private add(name: string, node: Unrouted): FlowBuilder {
+    checkName(this.settings.name, name);
+    if (this.nodes.has(name) || isOneOf(EXITS, name)) {
+      throw flowError(this.settings.name, `the name "${name}" is already used`, "Choose another.");
+    }
+    return new FlowBuilder(this.settings, new Map(this.nodes).set(name, node));
+  }
+}
+
+function checkName(flowName: string, name: string): void {
+  if (typeof name === "string" && NAME.test(name)) return;
+  throw flowError(flowName, `"${name}" is not a usable name`, "Use up to 100 letters, digits, spaces and _ . : / -");
+}
+
+function readSettings(name: string, options: FlowOptions<unknown, unknown, Fields, unknown>): Settings {
+  checkName(name, name);
+  refuseUnknown(options, ["input", "state", "version", "output", "priority", "sensitive", "limits"], `Flow "${name}"`);
+  const { input, state, version = 1, limits = {}, ...rest } = options;
+  refuseUnknown(limits, Object.keys(DEFAULT_LIMITS), "limits");
+  refuseUnknown(rest.sensitive ?? {}, ["fields", "values"], "sensitive");
+  if (typeof rest.priority === "string") oneOf(PRIORITIES, rest.priority, "priority");
+  if (!input?.["~standard"] || !state?.["~standard"]) {
+    throw flowError(name, "input and state must be Standard Schemas", "Use zod, Valibot or ArkType, for example.");
+  }
+  const initial = check(state, {});
+  // An asynchronous schema is checked when the first run starts.
+  if (!(initial instanceof Promise)) initialState(name, initial);
+  return {
+    ...(rest as Pick<Flow, "output" | "priority" | "sensitive">),
+    name,
+    version: wholeNumber(version, "version"),
+    inputSchema: input,
+    stateSchema: state,
+    limits: {
+      steps: wholeNumber(limits.steps ?? DEFAULT_LIMITS.steps, "limits.steps"),
+      timeMs: toMilliseconds(limits.time ?? DEFAULT_LIMITS.time, "limits.time"),
+      attempts: wholeNumber(limits.attempts ?? DEFAULT_LIMITS.attempts, "limits.attempts"),
+    },
+  };
+}
+
+/** `checked` is what the state schema made of `{}`. */
+export function initialState(flowName: string, checked: Awaited<ReturnType<typeof check>>): Fields {
+  if (checked.problem !== undefined || !isPlainObject(checked.value)) {
+    const problem = `the state schema does not accept an empty object (${checked.problem ?? "it is not an object"})`;
+    throw flowError(flowName, problem, "Give each state field a default, or make it optional.");
+  }
+  if ("input" in checked.value) throw flowError(flowName, 'a state field is named "input"', "Rename it.");
+  return checked.value;
+}

@@ -1,0 +1,63 @@
+import type { Schema } from "../core/schema.js";
+import type { Decision, Exit, Failure, Fields, Priority, Status } from "../core/vocabulary.js";
+import type { Context } from "./context.js";
+
+/** A checked graph, as `.routes()` returns it. The type parameters exist for the engine's signatures only. */
+export interface Flow<Input = unknown, State = unknown, Output = unknown> {
+  readonly name: string;
+  readonly version: number;
+  readonly inputSchema: Schema;
+  readonly stateSchema: Schema;
+  readonly start: string;
+  readonly nodes: ReadonlyMap<string, FlowNode>;
+  readonly limits: { readonly steps: number; readonly timeMs: number; readonly attempts: number };
+  readonly output?: (view: Fields, run: Standing) => unknown;
+  readonly priority?: Priority | ((view: Fields) => Priority);
+  readonly sensitive?: Sensitive<Fields>;
+  readonly "~types"?: { readonly input: Input; readonly state: State; readonly output: Output };
+}
+
+/** Where a run stands, as a flow's `output` sees it. */
+export interface Standing {
+  readonly status: Status;
+  readonly exit?: Exit;
+  readonly reason?: string;
+  readonly error?: Failure;
+}
+
+export interface Sensitive<View> {
+  /** Fields whose whole value is masked, at any depth. */
+  readonly fields?: readonly string[];
+  /** Values known to identify the requester. They are masked wherever they occur. */
+  readonly values?: (state: View) => readonly string[];
+}
+
+export interface Edge {
+  readonly to: string;
+  readonly reason: string;
+}
+
+export interface Rule extends Edge {
+  readonly when: (view: Fields) => unknown;
+}
+
+export interface CodeNode {
+  readonly kind: "node";
+  readonly run: (view: Fields, ctx: Context) => unknown;
+  readonly timeoutMs: number;
+  readonly rules: readonly Rule[];
+  readonly otherwise: Edge;
+}
+
+export type ReviewOutcome = Decision | "timeout";
+
+export interface ReviewNode {
+  readonly kind: "review";
+  readonly show: (view: Fields) => unknown;
+  readonly edits?: string;
+  readonly timeoutMs?: number;
+  readonly reason?: (view: Fields) => string;
+  readonly routes: Readonly<Record<ReviewOutcome, Edge>>;
+}
+
+export type FlowNode = CodeNode | ReviewNode;

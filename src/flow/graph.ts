@@ -1,0 +1,49 @@
+import { SurefootError } from "../core/errors.js";
+import { EXITS, isOneOf } from "../core/vocabulary.js";
+import type { Flow, FlowNode } from "./flow.js";
+
+export interface Arrow {
+  readonly from: string;
+  readonly to: string;
+  readonly label: string;
+}
+
+export function flowError(flowName: string, problem: string, remedy: string): SurefootError {
+  return new SurefootError("invalid_flow", `In flow "${flowName}", ${problem}.`, remedy);
+}
+
+/** Every way that a run can go, in the order in which rules are tried. */
+export function arrowsOf(flow: Flow): Arrow[] {
+  return [...flow.nodes].flatMap(([from, node]) => waysOut(node).map(([label, to]) => ({ from, to, label })));
+}
+
+function waysOut(node: FlowNode): [label: string, to: string][] {
+  if (node.kind === "review") return Object.entries(node.routes).map(([outcome, edge]) => [outcome, edge.to]);
+  const rules = node.rules.map((rule): [string, string] => [rule.reason, rule.to]);
+  return [...rules, [rules.length > 0 ? "otherwise" : "", node.otherwise.to]];
+}
+
+export function checkGraph(flow: Flow): void {
+  const names = [...flow.nodes.keys()];
+  const known = `Use one of: ${[...names, ...EXITS].join(", ")}.`;
+  if (!flow.nodes.has(flow.start)) throw flowError(flow.name, `the start "${flow.start}" is not a node`, known);
+  const arrows = arrowsOf(flow);
+  const lost = arrows.find(({ to }) => !flow.nodes.has(to) && !isOneOf(EXITS, to));
+  if (lost) throw flowError(flow.name, `"${lost.from}" routes to "${lost.to}", which does not exist`, known);
+
+  const unreachable = missedFrom([flow.start], arrows, names);
+  if (unreachable) throw flowError(flow.name, `no route leads to ${unreachable}`, "Route to it, or remove it.");
+  const backwards = arrows.map(({ from, to }) => ({ from: to, to: from }));
+  const trapped = missedFrom(EXITS, backwards, names);
+  if (trapped)
+    throw flowError(flow.name, `no exit can be reached from ${trapped}`, `Add a route to ${EXITS.join(", ")}.`);
+}
+
+function missedFrom(origins: readonly string[], arrows: Omit<Arrow, "label">[], names: string[]): string {
+  const reached = new Set(origins);
+  for (const name of reached) for (const { from, to } of arrows) if (from === name) reached.add(to);
+  return names
+    .filter((name) => !reached.has(name))
+    .map((name) => `"${name}"`)
+    .join(", ");
+}

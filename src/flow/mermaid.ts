@@ -1,0 +1,35 @@
+import type { Flow } from "./flow.js";
+import { type Arrow, arrowsOf } from "./graph.js";
+
+/** The flow as a Mermaid flowchart: boxes are nodes, hexagons are reviews, and rounded ends are exits. */
+export function toMermaid(flow: Flow): string {
+  const arrows = arrowsOf(flow).filter((arrow) => canBeTaken(flow, arrow));
+  const names = [...new Set([...flow.nodes.keys(), ...arrows.map(({ to }) => to)])];
+  // Generated IDs, because a node may well be called `end` or `class`, which Mermaid reserves.
+  const id = (name: string): string => `n${names.indexOf(name)}`;
+  const shapes = names.map((name) => {
+    const kind = flow.nodes.get(name)?.kind;
+    const [open, close] = kind === "node" ? ["[", "]"] : kind === "review" ? ["{{", "}}"] : ["([", "])"];
+    return `${id(name)}${open}${quote(name)}${close}`;
+  });
+  const labels = new Map<string, string[]>();
+  for (const { from, to, label } of arrows) {
+    const pair = `${id(from)} ${id(to)}`;
+    labels.set(pair, [...(labels.get(pair) ?? []), label]);
+  }
+  const links = [...labels].map(([pair, words]) => {
+    const text = words.join(", ");
+    return pair.replace(" ", () => (text ? ` -->|${quote(text)}| ` : " --> "));
+  });
+  return ["flowchart TD", ...shapes, `start((start)) --> ${id(flow.start)}`, ...links].join("\n  ");
+}
+
+function canBeTaken(flow: Flow, { from, label }: Arrow): boolean {
+  const node = flow.nodes.get(from);
+  if (node?.kind !== "review") return true;
+  return (label !== "edit" || node.edits !== undefined) && (label !== "timeout" || node.timeoutMs !== undefined);
+}
+
+function quote(text: string): string {
+  return `"${text.replace(/[^\p{L}\p{N} _,./-]/gu, (character) => `#${character.codePointAt(0)};`)}"`;
+}

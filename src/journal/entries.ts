@@ -1,0 +1,120 @@
+import type { Answer, Decision, Exit, Failure, Fields, Ids, Priority, Status } from "../core/vocabulary.js";
+import type { Change } from "./changes.js";
+
+export const REVIEW_KINDS = ["approval", "unknown_effect", "escalation"] as const;
+export type ReviewKind = (typeof REVIEW_KINDS)[number];
+
+/** A question to a person. Everything in it has been redacted. */
+export interface ReviewRequest {
+  readonly id: string;
+  readonly runId: string;
+  readonly requestId: string;
+  readonly flow: string;
+  readonly node: string;
+  readonly kind: ReviewKind;
+  readonly priority: Priority;
+  readonly reason: string;
+  readonly payload: unknown;
+  /** The decisions that this review takes, each with what it does. */
+  readonly choices: Readonly<Partial<Record<Decision, string>>>;
+  /** The state field that `edit` replaces. */
+  readonly edits?: string;
+  readonly deadline?: Date;
+  /** An answer after the deadline still counts. */
+  readonly staysOpen?: boolean;
+}
+
+export type Outcome = { readonly value: unknown } | { readonly error: unknown };
+
+export interface Started {
+  readonly type: "started";
+  readonly flow: string;
+  readonly version: number;
+  readonly ids: Ids;
+  readonly key?: string;
+  /** With a key: a digest of the input as it was given, before the schema filled in its defaults. */
+  readonly given?: string;
+  readonly input: unknown;
+  readonly state: Fields;
+  readonly node: string;
+  /** What a reply takes over from the request's earlier runs. */
+  readonly earlier?: { readonly inputs: readonly unknown[]; readonly effects: ReadonlyMap<string, unknown> };
+}
+
+export interface EffectStarted {
+  readonly type: "effect_started";
+  readonly name: string;
+  readonly idempotent: boolean;
+  readonly show?: unknown;
+}
+
+/** These shapes are the stored format. */
+export type Entry =
+  | Started
+  | { readonly type: "claimed"; readonly worker: string }
+  | { readonly type: "released" }
+  | { readonly type: "stranded"; readonly error: Failure }
+  | { readonly type: "defaults_added"; readonly changes: readonly Change[] }
+  | { readonly type: "step"; readonly name: string; readonly outcome: Outcome }
+  | EffectStarted
+  | { readonly type: "effect_ended"; readonly name: string; readonly outcome: Outcome }
+  | { readonly type: "saved"; readonly collection: string; readonly id: string; readonly value: unknown }
+  | { readonly type: "timed_out"; readonly ms: number }
+  | {
+      readonly type: "left";
+      readonly node: string;
+      readonly changes: readonly Change[];
+      readonly to: string;
+      readonly reason: string;
+      readonly ms: number;
+    }
+  | { readonly type: "asked"; readonly review: ReviewRequest; readonly effect?: string; readonly error?: Failure }
+  | { readonly type: "unanswered"; readonly reviewId: string; readonly reason: Unanswered; readonly error?: Failure }
+  | { readonly type: "answered"; readonly reviewId: string; readonly kind: ReviewKind; readonly answer: Answer }
+  | { readonly type: "expired"; readonly reviewId: string }
+  | {
+      readonly type: "ended";
+      readonly exit: Exit;
+      readonly reason: string;
+      readonly output?: unknown;
+      readonly error?: Failure;
+    }
+  | { readonly type: "cancelled"; readonly reason: string };
+
+type Unanswered = "review_overdue" | "reviewer_failed";
+
+/** The part of a run that lists show and workers search by. */
+export interface Position {
+  readonly status: Status;
+  readonly exit?: Exit;
+  readonly reason?: string;
+  readonly owner?: string;
+}
+
+export const STRANDED = "stranded";
+
+/** The one rule by which both the fold and the `runs` table follow the journal. */
+export function positionAfter(entry: Entry): Position | undefined {
+  switch (entry.type) {
+    case "started":
+    case "released":
+    case "expired":
+      return { status: "queued" };
+    case "claimed":
+      return { status: "running", owner: entry.worker };
+    case "stranded":
+      return { status: "queued", reason: STRANDED };
+    case "asked":
+      return entry.review.kind === "escalation" ? undefined : { status: "waiting", reason: entry.review.reason };
+    case "unanswered":
+      return { status: "waiting", reason: entry.reason };
+    case "answered":
+      return entry.kind === "escalation" ? undefined : { status: "queued" };
+    case "ended":
+      return { status: "done", exit: entry.exit, reason: entry.reason };
+    case "cancelled":
+      return { status: "cancelled", reason: entry.reason };
+    default:
+      return undefined;
+  }
+}

@@ -1,0 +1,142 @@
+import { freeze } from "../core/freeze.js";
+import type { Answer, Failure, Fields } from "../core/vocabulary.js";
+import { applyChanges } from "./changes.js";
+import {
+  type EffectStarted,
+  type Entry,
+  type Outcome,
+  type Position,
+  positionAfter,
+  type ReviewRequest,
+  type Started,
+} from "./entries.js";
+
+export interface UnsettledEffect extends EffectStarted {
+  readonly tries: number;
+}
+
+/** All that is known about a run: the fold of its journal. */
+export interface RunRecord {
+  readonly start: Started;
+  readonly attempt: number;
+  position: Position;
+  state: Fields;
+  /** The node that the run is at, and why it went there. */
+  node: string;
+  routeReason: string;
+  previousNode?: string;
+  steps: number;
+  workedMs: number;
+  /** Takeovers from dead workers since the run last made progress. */
+  recoveries: number;
+  /** Outcomes in the current node, by `callKey`, in order: a call that failed may be tried again. */
+  readonly calls: Map<string, Outcome[]>;
+  /** Results of the request's completed effects. */
+  readonly effects: Map<string, unknown>;
+  readonly unsettled: Map<string, UnsettledEffect>;
+  /** The latest review, and the effect that it is about, if any. */
+  review?: ReviewRequest;
+  reviewedEffect?: string;
+  /** How that review closed, until the run has acted on it. */
+  verdict?: Answer | "timeout";
+  answer?: Answer;
+  output?: unknown;
+  error?: Failure;
+}
+
+export function callKey(kind: "step" | "effect", name: string): string {
+  return `${kind} "${name}"`;
+}
+
+export function begin(start: Started): RunRecord {
+  freeze(start.ids);
+  freeze(start.input);
+  freeze(start.earlier?.inputs);
+  return {
+    start,
+    attempt: (start.earlier?.inputs.length ?? 0) + 1,
+    position: { status: "queued" },
+    state: freeze(start.state),
+    node: start.node,
+    routeReason: "",
+    steps: 0,
+    workedMs: 0,
+    recoveries: 0,
+    calls: new Map(),
+    effects: new Map(start.earlier?.effects),
+    unsettled: new Map(),
+  };
+}
+
+/** Updates `run` in place. Live runs and replays both come through here. */
+export function apply(run: RunRecord, entry: Entry): void {
+  if (entry.type === "claimed" && run.position.status === "running") run.recoveries++;
+  const position = positionAfter(entry);
+  if (position) {
+    run.position = position;
+    run.error = "error" in entry ? entry.error : undefined;
+  }
+  switch (entry.type) {
+    case "defaults_added":
+      run.state = applyChanges(run.state, entry.changes);
+      break;
+    case "step":
+      recordCall(run, callKey("step", entry.name), entry.outcome);
+      break;
+    case "effect_started":
+      run.unsettled.set(entry.name, { ...entry, tries: (run.unsettled.get(entry.name)?.tries ?? 0) + 1 });
+      break;
+    case "effect_ended":
+      settleEffect(run, entry.name, entry.outcome);
+      break;
+    case "timed_out":
+      run.workedMs += entry.ms;
+      break;
+    case "left":
+      run.state = applyChanges(run.state, entry.changes);
+      run.previousNode = entry.node;
+      run.node = entry.to;
+      run.routeReason = entry.reason;
+      run.steps++;
+      run.workedMs += entry.ms;
+      run.recoveries = 0;
+      run.verdict = undefined;
+      if (run.calls.size > 0) run.calls.clear();
+      break;
+    case "asked":
+      run.review = entry.review;
+      run.reviewedEffect = entry.effect;
+      break;
+    case "answered":
+      if (entry.kind === "approval") run.verdict = run.answer = freeze(entry.answer);
+      else if (entry.kind === "unknown_effect") answerEffect(run, entry.answer);
+      break;
+    case "expired":
+      run.verdict = "timeout";
+      run.answer = undefined;
+      break;
+    case "ended":
+      run.output = entry.output;
+      break;
+  }
+}
+
+function recordCall(run: RunRecord, key: string, outcome: Outcome): void {
+  const outcomes = run.calls.get(key);
+  if (outcomes) outcomes.push(outcome);
+  else run.calls.set(key, [outcome]);
+  run.recoveries = 0;
+}
+
+function settleEffect(run: RunRecord, name: string, outcome: Outcome): void {
+  run.unsettled.delete(name);
+  if ("value" in outcome) run.effects.set(name, outcome.value);
+  recordCall(run, callKey("effect", name), outcome);
+}
+
+function answerEffect(run: RunRecord, answer: Answer): void {
+  const name = run.reviewedEffect as string;
+  if (answer.decision === "edit") settleEffect(run, name, { value: answer.value });
+  else if (answer.decision === "approve") run.unsettled.delete(name);
+  else run.verdict = answer;
+}

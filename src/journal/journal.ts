@@ -1,0 +1,83 @@
+import { crc32 } from "node:zlib";
+import { decode } from "../core/codec.js";
+import { notFound, SurefootError } from "../core/errors.js";
+import type { Entry, Started } from "./entries.js";
+import { apply, begin } from "./fold.js";
+import { RunLog } from "./run-log.js";
+import type { Store, Write } from "./store.js";
+import { toWrite } from "./write.js";
+
+export interface Written {
+  readonly at: number;
+  readonly entries: readonly Entry[];
+}
+
+interface Pending {
+  readonly write: Write;
+  readonly resolve: (won: boolean) => void;
+  readonly reject: (error: unknown) => void;
+}
+
+/** Reads and writes runs. The writes of one event-loop turn share a transaction, and so one sync. */
+export class Journal {
+  private queue: Pending[] = [];
+  private committing: Promise<void> | undefined;
+
+  constructor(readonly store: Store) {}
+
+  /** Nothing is stored until the log is flushed. */
+  create(start: Started): RunLog {
+    return new RunLog(this, begin(start), 0, Date.now(), [start]);
+  }
+
+  async open(runId: string): Promise<RunLog> {
+    const history = await this.read(runId);
+    const first = history[0] as Written;
+    const run = begin(first.entries[0] as Started);
+    for (const { entries } of history) for (const entry of entries) apply(run, entry);
+    return new RunLog(this, run, history.length, first.at, []);
+  }
+
+  async read(runId: string): Promise<Written[]> {
+    const found = await this.store.journal(String(runId));
+    if (!found) throw notFound("run", runId);
+    const history: Written[] = [];
+    for (let seq = 1; seq <= found.seq; seq++) {
+      const row = found.rows[seq - 1];
+      if (row?.seq !== seq || crc32(row.body) !== row.checksum) {
+        const problem = `Record ${seq} of run ${runId} is ${row?.seq === seq ? "damaged" : "missing"}.`;
+        throw new SurefootError("corrupt_record", problem, "Restore the database from a backup, or cancel the run.");
+      }
+      history.push({ at: row.at, entries: decode(row.body) as Entry[] });
+    }
+    return history;
+  }
+
+  /** Resolves once the entries are on disk, or with `false` if somebody else wrote to the run first. */
+  write(runId: string, fence: Write["fence"], entries: readonly Entry[]): Promise<boolean> {
+    return new Promise((resolve, reject) => {
+      this.queue.push({ write: toWrite(runId, fence, entries), resolve, reject });
+      this.committing ??= this.drain();
+    });
+  }
+
+  async close(): Promise<void> {
+    await this.committing;
+    await this.store.close();
+  }
+
+  private async drain(): Promise<void> {
+    do {
+      await new Promise(setImmediate);
+      const batch = this.queue;
+      this.queue = [];
+      try {
+        const won = await this.store.commit(batch.map(({ write }) => write));
+        for (const [index, { resolve }] of batch.entries()) resolve(won[index] === true);
+      } catch (error) {
+        for (const { reject } of batch) reject(error);
+      }
+    } while (this.queue.length > 0);
+    this.committing = undefined;
+  }
+}

@@ -1,0 +1,68 @@
+import { SurefootError } from "../core/errors.js";
+import type { Entry } from "./entries.js";
+import { apply, type RunRecord } from "./fold.js";
+
+interface Writer {
+  write(runId: string, fence: number, entries: readonly Entry[]): Promise<boolean>;
+}
+
+/**
+ * One writer's hold on one run. `add` changes `run` at once, and `flush` puts what was added on disk.
+ * After a failed flush `run` is ahead of the disk, so every later flush fails too.
+ */
+export class RunLog {
+  /** Called when the hold ends before the run has stopped. */
+  onBroken: ((error: unknown) => void) | undefined;
+  private broken: { readonly error: unknown } | undefined;
+  private writing: Promise<void> | undefined;
+
+  constructor(
+    private readonly writer: Writer,
+    readonly run: RunRecord,
+    public seq: number,
+    readonly createdAt: number,
+    private unwritten: Entry[],
+  ) {}
+
+  get id(): string {
+    return this.run.start.ids.runId;
+  }
+
+  add(entry: Entry): void {
+    apply(this.run, entry);
+    this.unwritten.push(entry);
+  }
+
+  /** One write at a time, because each is fenced by the one before. Entries added meanwhile share the next. */
+  async flush(): Promise<void> {
+    if (this.writing) await this.writing;
+    if (!this.writing && !this.broken && this.unwritten.length > 0) this.writing = this.writeAdded();
+    if (this.writing) await this.writing;
+    if (this.broken) throw this.broken.error;
+  }
+
+  /** Ends the hold: no further entry reaches the disk through this log. */
+  interrupt(why: string): void {
+    this.break(new SurefootError("run_interrupted", `Run ${this.id} ${why}.`, "Stop working on it."));
+  }
+
+  private break(error: unknown): void {
+    if (this.broken) return;
+    this.broken = { error };
+    this.onBroken?.(error);
+  }
+
+  private async writeAdded(): Promise<void> {
+    const entries = this.unwritten;
+    this.unwritten = [];
+    try {
+      if (await this.writer.write(this.id, this.seq, entries)) this.seq++;
+      else this.interrupt(MOVED_ON);
+    } catch (error) {
+      this.break(error);
+    }
+    this.writing = undefined;
+  }
+}
+
+export const MOVED_ON = "was cancelled, or another worker has taken it over";
