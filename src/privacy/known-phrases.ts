@@ -5,8 +5,11 @@ import { COMMON_WORDS, NAME_PARTICLES, TITLES, WORDS_THAT_ARE_NAMES } from "./wo
 const UNSPACED = String.raw`\u0e00-\u0e7f\u3041-\u30ff\u3400-\u9fff\uac00-\ud7af`;
 const IS_UNSPACED = new RegExp(`[${UNSPACED}]`);
 
-/** In scripts that do not set names off with spaces, each character counts as a word. */
-export const WORD: RegExp = new RegExp(String.raw`[${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}]){1,4096}`, "gu");
+/** In scripts that do not set names off with spaces, each character counts as a word. So does "1,299". */
+export const WORD: RegExp = new RegExp(
+  String.raw`[${UNSPACED}]|\d{1,3}(?:,\d{3}){1,4}(?!\d)|(?:(?![${UNSPACED}])[\p{L}\p{N}\p{M}]){1,4096}`,
+  "gu",
+);
 
 /** Longer values are looked for piece by piece, which bounds the work at each word of the text. */
 const MAX_PHRASE = 48;
@@ -22,6 +25,7 @@ export interface Phrase {
 /** Drops case and accents. */
 export function fold(word: string): string {
   if (/^\w*$/.test(word)) return word.toLowerCase();
+  if (word.includes(",")) return word.replaceAll(",", "");
   return word
     .normalize("NFKD")
     .toUpperCase()
@@ -35,8 +39,27 @@ export function phrasesOf(value: string): Phrase[] {
   // An address is often quoted by one of its lines.
   const lines = view.split(/,\s|[\n;\0]/);
   const whole = lines.length > 1 && !view.includes(BLANK) ? [view] : [];
-  const words = [...whole, ...lines].map((text): string[] => text.match(WORD) ?? []);
+  const words = [...whole, ...lines, ...spellingsOfDate(view)].map((text): string[] => text.match(WORD) ?? []);
   return [...words.flatMap(piecesOf), ...namePartsOf(view).map((part) => [part])].flatMap(toPhrase);
+}
+
+const MONTHS = "January February March April May June July August September October November December".split(" ");
+
+/** Records hold a date of birth or purchase in ISO form, which is not how people write it. */
+function spellingsOfDate(value: string): string[] {
+  const [, year, month = "", day = ""] = /^(\d{4})-(\d\d)-(\d\d)(?:$|T)/.exec(value) ?? [];
+  const name = MONTHS[Number(month) - 1];
+  if (name === undefined) return [];
+  const days = ["", "st", "nd", "rd", "th"].map((ending) => Number(day) + ending);
+  const pairs = [
+    [month, day],
+    [Number(month), Number(day)],
+    ...days.flatMap((nth) => [
+      [name, nth],
+      [name.slice(0, 3), nth],
+    ]),
+  ];
+  return [`${year}-${month}-${day}`, ...pairs.flatMap(([a, b]) => [`${a} ${b} ${year}`, `${b} ${a} ${year}`])];
 }
 
 function piecesOf(words: readonly string[]): string[][] {
@@ -77,7 +100,7 @@ function toPhrase(words: readonly string[]): Phrase[] {
     words.length === 1 &&
     (key.length === 2 || WORDS_THAT_ARE_NAMES.has(key)) &&
     first.toLowerCase() !== first.toUpperCase();
-  return [{ key, maxWords: key.length >= 7 ? key.length : runs, needsCapital }];
+  return [{ key, maxWords: key.length >= 7 ? key.length : runs + Number(/\d{5}/.test(key)), needsCapital }];
 }
 
 function isTrivial(words: readonly string[], key: string): boolean {

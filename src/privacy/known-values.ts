@@ -12,7 +12,7 @@ interface Word {
 }
 
 /** "Will you help?" is a question, even from a customer called Will. */
-const MODAL_QUESTION = /^(?:Will|May) (?:I|you|it|this|that|the|my|we|they|there)\b/;
+const MODAL_QUESTION = /^(?:Will|May|Do) (?:I|you|it|this|that|the|my|we|they|there)\b/;
 
 /** Finds given values in text by their letters and digits alone, from the start of a word to the end of one. */
 export class KnownValues {

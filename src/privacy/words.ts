@@ -17,6 +17,7 @@ export const COMMON_WORDS: ReadonlySet<string> = wordSet(`
   that that's the their them then there these they this those though three through to today tomorrow too tried trying two under
   until up upon us use used using very via want was wasn't way we well were what when where whether which while who whom whose why
   with without won't would yes yesterday yet you your yours ps fyi asap
+  bye goodbye cheers sincerely supervisor unfortunately anyway
   monday tuesday wednesday thursday friday saturday sunday january february july september october november december
   true false null undefined nan unknown default active inactive open closed pending resolved valid invalid expired
   low medium high critical normal standard basic premium plus pro max mini ultra air lite enterprise business personal

@@ -41,7 +41,7 @@ function detectCardNumbers(view: string, found: Span[]): void {
 }
 
 const CARD = "(?:card|cc|visa|mastercard|amex|maestro|discover|debit|credit)";
-const IS = String.raw`(?: (?:is|was|are|of))?["']? ?[:=#-]? {0,2}["']?`;
+const IS = `(?: (?:is|was|are|of))?["']? ?[:=#-]? {0,2}["']?`;
 const SHORT_GROUPS = /(?<![\w.]|\d[ -])[2-6]\d{0,2}(?:[ -]\d{1,4}){3,18}(?![ -]?\d)/g;
 // A mistyped number fails the Luhn check, yet gives the real one away.
 const LABELLED = pattern("gi")`\b${CARD}(?:[ _]?(?:number|num|no\.?))?${IS}(?<value>\d(?:[ -]?\d){11,18})(?!\d)`;

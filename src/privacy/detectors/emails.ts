@@ -12,7 +12,7 @@ const FAMILIAR_TOP_LEVEL = String.raw`(?:com|org|net|edu|gov|io|co|uk|de|fr)\b`;
 const ADDRESS = pattern("gi")`
   (?<![${WORD}_])${LOCAL}(?:
     (?:@|%40)(?:(?:${LABEL}\.){1,8}${TOP_LEVEL}|(?:gmail|hotmail|outlook|yahoo|icloud)\b)
-    |(?: @ ?|@ )(?:${LABEL}\.){1,4}${FAMILIAR_TOP_LEVEL}
+    |(?: @ ?|@ )(?!www\.)(?:${LABEL}\.){1,4}${FAMILIAR_TOP_LEVEL}
   )`;
 const SPELLED_OUT = pattern("gi")`
   (?<![${WORD}_])(?:${LABEL}${DOT}){0,2}${LOCAL}(?:

@@ -6,15 +6,15 @@ const NUMBER = String.raw`(?:[ _-]?(?:numbers?|num|nr|no|id|ref|reference|code)\
 const LINK = String.raw`(?:'s|,? (?:is|was|are|reads|of|which is|it's|should be)\b){0,2}[\s:=#"'(*-]{0,6}`;
 // A code with a digit in it, perhaps after a few capitals ("AB 123") and before more groups of digits.
 const CODE = String.raw`(?<value>(?:[a-z]{1,3} (?=\d))?(?=[a-z_/-]{0,24}\d)[a-z\d](?:[\w]|[-/.](?=[a-z\d])){0,63}
-  (?: (?=[a-z]{0,3}\d)[a-z\d](?:\w|-(?=[a-z\d])){1,23}(?![\w:/]| ?${UNIT})){0,7})(?!\w| ?${UNIT})`;
+  (?:(?<![a-z\d-]{9}) (?=[a-z]{0,3}\d)(?!\d{1,2}(?:st|nd|rd|th|[ap]m)|\d{1,5}${UNIT})[a-z\d]{2,7}(?!\w|[-.:/]\d| ?${UNIT})){0,7})(?!\w| ?${UNIT})`;
 
-const GOVERNMENT = String.raw`ssn|social security|social insurance|national insurance|nino|passport|
+const GOVERNMENT = `ssn|social security|social insurance|national insurance|nino|passport|
   driv(?:er'?s?'?|ing)[ _]?licen[cs]e|tax(?:payer)?(?:[ _]identification| file)?${NUMBER}|i?tin|ein|utr|vat${NUMBER}|
   (?:ni|sin|nhs|dl|pan|licen[cs]e|identity|identification)${NUMBER}|ni|national[ _]id|id card|identity card|medicare|aadhaar|cpf|dni|bsn`;
-const ACCOUNT = String.raw`account|acct|acc|a/c|customer|cust|client|member(?:ship)?|order|invoice|receipt|serial|s/n|sn|
+const ACCOUNT = `account|acct|acc|a/c|customer|cust|client|member(?:ship)?|order|invoice|receipt|serial|s/n|sn|
   tracking|booking|reservation|subscription|subscriber|policy|transaction|purchase|rma|imei|iban|sort[ _]?code|routing|
   service tag|mrn|medical record|
-  (?:user|patient|loyalty|payment|confirmation|reference|ref|shipment|parcel|claim|contract|warranty|device|po)(?=${NUMBER}| ?[:#])`;
+  (?:user|patient|loyalty|payment|confirmation|reference|ref|shipment|parcel|claim|contract|warranty|device|po)(?=${NUMBER}|:|(?<!user) ?#)`;
 
 const NOT_AN_ID = pattern("i")`
   ^(?:${OWN_ID}|0x[\da-f]+|\d+(?:st|nd|rd|th|x|k|[ap]m|${UNIT})|\d+-[a-z]{3,}.*|v?\d{1,4}(?:\.\d{1,4})+

@@ -1,14 +1,24 @@
 import type { Span } from "../span.js";
+import { detectAddresses } from "./addresses.js";
 import { detectCardsByLabel, detectCardsByShape } from "./cards.js";
 import { detectEmails } from "./emails.js";
 import { detectIdsByLabel, detectIdsByShape } from "./identifiers.js";
+import { detectIpAddresses } from "./ip-addresses.js";
+import { detectNames } from "./names.js";
 import { detectPhones } from "./phones.js";
 import { withoutReadable } from "./readable.js";
+import { detectSecrets } from "./secrets.js";
 
 // Where two detectors find the same span, the earlier names its type: a label says more than a shape.
-const IN_ANY_TEXT = [...detectEmails];
+const IN_ANY_TEXT = [...detectSecrets, ...detectEmails, ...detectNames];
 const NUMBERS_BY_LABEL = [...detectCardsByLabel, ...detectIdsByLabel];
-const NUMBERS_BY_SHAPE = [...detectCardsByShape, ...detectIdsByShape, ...detectPhones];
+const NUMBERS_BY_SHAPE = [
+  ...detectCardsByShape,
+  ...detectIdsByShape,
+  ...detectIpAddresses,
+  ...detectPhones,
+  ...detectAddresses,
+];
 
 export function detectAll(view: string, found: Span[]): void {
   for (const detect of IN_ANY_TEXT) detect(view, found);

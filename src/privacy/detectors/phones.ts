@@ -5,7 +5,7 @@ const EXTENSION = String.raw`(?:,? ?(?:x|ext\.?|extension) ?\d{1,6})?`;
 // Not part of a longer code, an amount or a fraction.
 const START = String.raw`(?<![\w$£€¥#]|[$£€¥] |\w-|\d[.,/])`;
 const END = String.raw`${EXTENSION}(?![a-z\d]|[-.]\d| ?${UNIT})`;
-const GAP = String.raw`(?: ?[-./] ?| {1,2})`;
+const GAP = `(?: ?[-./] ?| {1,2})`;
 
 const INTERNATIONAL = pattern("gi")`
   (?<![\d+])(?:\(?\+ ?|${START}00 ?)[1-9](?:\)?${GAP}?\(?\d){6,14}${EXTENSION}(?!\d| ?${UNIT})`;
@@ -17,7 +17,7 @@ const GROUPED = pattern("gi")`${START}(?<!\d )\d{2,5}([- ])\d{2,5}(?:\1\d{2,4}){
 // Ten digits that begin with 1 are far more often a time in seconds.
 const UNBROKEN = pattern("gi")`${START}1?[2-9]\d{9}${END}`;
 const LABELLED = pattern("gi")`
-  \b(?:(?:tele|cell)?phone|tel|mobile|mob|cell|fax|landline|whatsapp|sms|call(?:ed|ing|back)?|ring|dial|text|reach|contact|my number)
+  \b(?:(?:tele|cell)?phone|tel|mobile|mob|cell|fax|landline|whatsapp|sms|call(?:ed|ing|back)?|ring|dial|text|reach|contact|answer(?:ing)?|messages?|my number)
   (?:[ _](?:me|us|him|her|them|back|on|at|to|is|was|my|number|no|num|from)\b){0,4}[\s.:=#"'-]{0,4}
   (?<value>\(?\d(?:\)?${GAP}?\(?\d){6,14}${EXTENSION})(?!\w| ?${UNIT})`;
 

@@ -4,7 +4,7 @@ import { pattern } from "./detector.js";
 /** What makes the number before it a measurement or an amount. */
 export const UNIT: string = String.raw`(?:%|°|(?:[kmgt]i?b|[kmg]?bps|[kmg]?hz|bytes?|bits?|m?s|ns|secs?|seconds?|mins?|minutes?|hours?|days?|weeks?|months?|years?|times|px|pixels|dpi|rpm|mah|watts?|volts?|[kcm]m|[km]g|ml|rows|records|items|units|files|tokens|characters|dollars|euros?|pounds|usd|eur|gbp)\b)`;
 
-export const OWN_ID: string = String.raw`(?:[a-z]{2,8}_[0-9a-z]{11}[0-9a-f]{11}|T-[0-9A-Za-z]{12})`;
+export const OWN_ID: string = `(?:[a-z]{2,8}_[0-9a-z]{11}[0-9a-f]{11}|T-[0-9A-Za-z]{12})`;
 
 const READABLE = pattern("gi")`
   (?<![a-z0-9])(?:

@@ -1,0 +1,109 @@
+// There is no list of names: a name is found by the wording around it.
+import type { Span } from "../span.js";
+import { COMMON_WORDS, NAME_PARTICLES, TITLES } from "../words.js";
+import { type Detector, eachMatch, matching, pattern, whenTextHas } from "./detector.js";
+
+/** How much the words after a cue must look like a name. */
+type Need = "any_case" | "capital" | "proper_noun" | "full_name" | "whole_line";
+
+const RELATION = `wife|husband|partner|son|daughter|mother|father|mum|mom|dad|brother|sister|friend|colleague
+  |boss|manager|neighbou?r|grand(?:son|daughter|mother|father)|aunt|uncle|cousin|child|agent|technician|representative`;
+
+const CUES: readonly (readonly [Need, RegExp])[] = [
+  [
+    "any_case",
+    pattern("gi")`
+      \b(?:(?:my|his|her) name(?:'s| is|:)
+      |(?:(?:full|first|last|middle|given|family|maiden|customer|patient|holder|contact)[ _]?|sur)name(?: is|"? ?[:=]))[ :]{0,3}"?`,
+  ],
+  [
+    "capital",
+    pattern("gi")`
+      (?:(?:^|(?<=[\n,.;] ?))name ?:|'s name(?: is|:)?|\b(?:my name was|(?:under|in) the name(?: of)?|name on (?:the|my) [a-z]{1,12} is
+      |attn:?|c/o|(?:card|account) ?holder(?: is|:))) {1,3}`,
+  ],
+  ["capital", /\b(?:(?:[Mm]rs?|MRS?|M[sx]|Dr|Prof|Rev)(?:\. ?| )|(?<!\d ?)(?:ms|dr)\. |(?:Miss|Professor|Doctor) )/g],
+  [
+    "proper_noun",
+    pattern("gi")`
+      \b(?:i am|i'm|dear|call me|on behalf of|(?:hi|hello|hey|morning|afternoon|evening)(?: there)?[,.!]? (?:this is|it's)
+      |(?:spoke|spoken|speak|talked|talking|chatted) (?:to|with)|(?:my|our|your|his|her) (?:${RELATION})(?:,| is called| named)?) `,
+  ],
+  [
+    "full_name",
+    /\b(?:this is|named|signed(?: by)?|addressed to|belongs to|registered to|(?:customer|patient|from|to):|patient) /gi,
+  ],
+  [
+    "whole_line",
+    pattern("gi")`
+      \b(?:regards|sincerely(?: yours)?|yours(?: truly| faithfully)?|thanks(?: again| in advance)?|thank you|cheers|best wishes|respectfully
+      |best(?=[,\r\n])|signed(?=,))[,.!]{0,3}[\s-]{1,6}
+      |(?:\n|[.!?] )(?:--?|—|~)\s{0,2}(?=[^\n\0]{1,40}$)`,
+  ],
+];
+
+const NAME_WORD =
+  /\p{Lu}\.(?= ?\p{Lu})|\p{L}[\p{L}\p{M}]{0,30}(?:(?:-|'(?![sS]\b))[\p{L}\p{M}]{1,30}){0,2}(?![\p{L}\p{N}_@])/uy;
+const CAPITALISED = String.raw`\p{Lu}[\p{Ll}\p{M}][\p{L}\p{M}'-]{0,30}`;
+const INFLECTED = /^(?!m[ou]ham).{4,}(?:ed|ing|ful|less|able|ible|ous|ive)$/i;
+
+function isNameWord(word: string, need: Need): boolean {
+  const lower = word.toLowerCase();
+  if (COMMON_WORDS.has(lower)) return false;
+  const isLowerCase = /^\p{Ll}/u.test(word);
+  if (need === "any_case") return !(isLowerCase && INFLECTED.test(word));
+  if (need === "capital") return !isLowerCase;
+  // After a weak cue, capitals throughout are shouting or an acronym.
+  return /^\p{Lu}(?:\.?$|.*\p{Ll})/u.test(word) || (need === "whole_line" && !isLowerCase);
+}
+
+function readName(view: string, start: number, need: Need): Span | undefined {
+  let end = start;
+  let count = 0;
+  for (let position = start, step = 0; step < 6; step++) {
+    NAME_WORD.lastIndex = position;
+    const word = NAME_WORD.exec(view)?.[0];
+    if (word === undefined || (count === 0 && TITLES.has(word.toLowerCase()))) break;
+    position += word.length;
+    if (!NAME_PARTICLES.has(word)) {
+      // Lower case after a capitalised name is the sentence going on.
+      const isRunOn = /^\p{Ll}/u.test(word) && count > 0 && (count > 2 || /\p{Lu}/u.test(view.charAt(start)));
+      if (isRunOn || !isNameWord(word, need)) break;
+      [end, count] = [position, count + 1];
+    }
+    if (view[position] === " ") position++;
+    else if (!word.endsWith(".")) break;
+  }
+  return end - start > 1 && fits(need, view.slice(start, end), view.slice(end, end + 12))
+    ? { start, end, type: "PERSON" }
+    : undefined;
+}
+
+function fits(need: Need, name: string, after: string): boolean {
+  if (need === "full_name") return name.includes(" ") || /^ (?:here|from|calling|speaking|again)\b/.test(after);
+  if (need === "any_case" || need === "capital") return true;
+  if (!name.includes(" ") && INFLECTED.test(name)) return false;
+  return need === "proper_noun" || /^[.!]? {0,3}(?:$|[\r\n\0(<|]|, (?:[\p{Lu}\d+\0]))/u.test(after);
+}
+
+function detectAfterCues(view: string, found: Span[]): void {
+  for (const [need, cue] of CUES) {
+    eachMatch(cue, view, (match) => {
+      const name = readName(view, match.index + match[0].length, need);
+      if (name !== undefined) found.push(name);
+    });
+  }
+}
+
+const WITH_INITIAL = pattern("gu")`(?<!\p{L})${CAPITALISED} \p{Lu}\. ${CAPITALISED}`;
+const BEFORE_CUE = pattern("gu")`
+  (?<!\p{L})${CAPITALISED}(?: ${CAPITALISED}){1,2}(?= here[,.]| (?:said|says|wrote):|"? [<(](?:\0|[\w.+-]{1,64}@))`;
+const LABELS_A_LETTER = /^(?:Plan|Option|Type|Drive|Model|Vitamin|Appendix|Section|Part|Class|Grade|Gate|Port|Slot) /;
+const isPlainName = (text: string): boolean =>
+  !LABELS_A_LETTER.test(text) && text.split(" ").every((word) => !COMMON_WORDS.has(word.toLowerCase()));
+
+export const detectNames: readonly Detector[] = [
+  detectAfterCues,
+  whenTextHas(/ \p{Lu}\. /u, matching("PERSON", WITH_INITIAL, isPlainName)),
+  whenTextHas(/ here[,.]| (?:said|says|wrote):| [<(]/, matching("PERSON", BEFORE_CUE, isPlainName)),
+];
