@@ -1,4 +1,26 @@
 import type { Article } from "../article.js";
+import { ACCOUNT_ARTICLES } from "./account.js";
+import { APP_ARTICLES } from "./apps.js";
+import { BILLING_ARTICLES } from "./billing.js";
+import { COMPUTER_ARTICLES } from "./computers.js";
+import { EMAIL_ARTICLES } from "./email.js";
 import { NETWORK_ARTICLES } from "./network.js";
+import { PERIPHERAL_ARTICLES } from "./peripherals.js";
+import { PHONE_ARTICLES } from "./phones.js";
+import { PRINTER_ARTICLES } from "./printers.js";
+import { SERVICE_ARTICLES } from "./service.js";
+import { SMART_HOME_ARTICLES } from "./smart-home.js";
 
-export const ARTICLES: readonly Article[] = [...NETWORK_ARTICLES];
+export const ARTICLES: readonly Article[] = [
+  ...ACCOUNT_ARTICLES,
+  ...APP_ARTICLES,
+  ...BILLING_ARTICLES,
+  ...COMPUTER_ARTICLES,
+  ...EMAIL_ARTICLES,
+  ...NETWORK_ARTICLES,
+  ...PERIPHERAL_ARTICLES,
+  ...PHONE_ARTICLES,
+  ...PRINTER_ARTICLES,
+  ...SERVICE_ARTICLES,
+  ...SMART_HOME_ARTICLES,
+];

@@ -1,0 +1,92 @@
+import type { Article } from "../article.js";
+import { DROPS, FAILS, SMART } from "../terms.js";
+
+export const SMART_HOME_ARTICLES: readonly Article[] = [
+  {
+    id: "smart-device-setup",
+    title: "to set up or reconnect a smart home device",
+    type: "hardware",
+    subject: `${SMART}|camera`,
+    symptom: "setup|pair*|add|adding|(not|how) ~ (connect|join|find|discover)*|new (router|wifi|network)|2 4",
+    unless: "webcam|usb|laptop",
+    steps: [
+      "Put your phone on your 2.4 GHz Wi-Fi: most smart devices cannot use 5 GHz. Turn off any VPN.",
+      "Turn on Bluetooth, and allow the device's app to use location and the local network.",
+      "Put the device in pairing mode as its app describes, close to the router if it can be moved.",
+      "Choose Add device in the app and enter the Wi-Fi password.",
+      "If it fails, set the router to WPA2 or mixed WPA2/WPA3, reset the device and try again.",
+    ],
+    examples: [
+      "My smart plug won't connect to wifi",
+      "how do I add a new smart bulb to the app",
+      "doorbell setup fails at the network step",
+      "the app can't find the thermostat during pairing",
+      "changed my router and need to connect the security camera to the new wifi",
+      "setting up a smart speaker",
+    ],
+  },
+  {
+    id: "smart-device-offline",
+    title: "when a smart home device is offline or does not respond",
+    type: "hardware",
+    subject: `${SMART}|camera`,
+    symptom: `off ?line|unreachable|unavailable|unresponsive|no response|not (\\w+ )?(respond|record|work|control|run|follow|turn)*|live (view|feed)|schedules?|${DROPS}`,
+    unless: "webcam|usb|laptop|zoom|teams",
+    steps: [
+      "Check that it has power: its wall switch is on, or its battery is charged.",
+      "Turn it off for 30 seconds, and restart the router and any hub.",
+      "Check its signal in the app. If it is weak, move the router or a mesh point closer.",
+      "Update the app and the firmware. For missed schedules or recordings, check the time zone and that they are turned on.",
+      "If your Wi-Fi name or password has changed, run its Wi-Fi setup again.",
+    ],
+    examples: [
+      "My smart bulb shows offline in the app",
+      "the thermostat keeps disconnecting",
+      "security camera is offline and live view won't load",
+      "smart lights are unresponsive",
+      "video doorbell stopped recording",
+      "smart plug schedule doesn't run",
+    ],
+  },
+  {
+    id: "voice-assistant",
+    title: "when a voice assistant does not respond",
+    type: "software",
+    subject: "alexa|siri|assistant|smart speaker|google (home|mini)|echo dot|voice (commands?|control)",
+    symptom: "not (\\w+ )?(respond|hear|listen|understand|answer|recogni|work|react)*|ignor*|trouble understanding",
+    steps: [
+      "Check that its microphone is not muted, which often shows as a red or orange light.",
+      "Unplug or restart it, and check in its app that it is online.",
+      "Move it away from walls and noise. Check the wake word and language, and retrain your voice in the app.",
+      "If it hears you but cannot control a device, relink that device's service in the app.",
+    ],
+    examples: [
+      "Alexa doesn't respond when I talk to it",
+      "smart speaker ignores my voice commands",
+      "the voice assistant can't hear me any more",
+      "siri stopped working",
+    ],
+  },
+  {
+    id: "tv-streaming",
+    title: "when a TV will not stream or accept casting",
+    type: "software",
+    subject: "tv|television|chromecast|roku|fire ?stick|cast|casting|airplay",
+    symptom: `cast*|airplay|mirror*|(netflix|youtube|apps?|stream*|wifi|internet) ~ (${FAILS}|freez*|crash*)|not ~ (wifi|internet|stream*|apps?|netflix)|(roku|fire ?stick|fire tv|chromecast) ~ (${FAILS}|freez*|froze*)`,
+    unless: "flight|plane|seat",
+    steps: [
+      "Unplug the TV or streaming stick, and the router, for a minute. Power a stick from the wall rather than the TV.",
+      "Run the TV's network test, and rejoin the Wi-Fi if it fails.",
+      "To cast, put the phone on the same network, turn off any VPN and allow the app to use the local network.",
+      "Update the TV's software and the app. If one app still fails, reinstall it and sign in again.",
+    ],
+    examples: [
+      "I can't cast from my phone to the TV",
+      "netflix won't load on the smart tv",
+      "chromecast doesn't show up",
+      "my tv won't connect to the wifi",
+      "how do I mirror my screen to the television",
+      "the fire stick keeps freezing",
+    ],
+  },
+];
