@@ -40,7 +40,7 @@ export function phrasesOf(value: string): Phrase[] {
   const lines = view.split(/,\s|[\n;\0]/);
   const whole = lines.length > 1 && !view.includes(BLANK) ? [view] : [];
   const words = [...whole, ...lines, ...spellingsOfDate(view)].map((text): string[] => text.match(WORD) ?? []);
-  return [...words.flatMap(piecesOf), ...namePartsOf(view).map((part) => [part])].flatMap(toPhrase);
+  return words.flatMap(piecesOf).flatMap(toPhrase).concat(namePartsOf(view));
 }
 
 const MONTHS = "January February March April May June July August September October November December".split(" ");
@@ -75,7 +75,7 @@ function piecesOf(words: readonly string[]): string[][] {
 }
 
 /** Empty unless the value reads as a person's name. The words of "Wireless Gaming Mouse" are needed to tell a problem. */
-function namePartsOf(value: string): string[] {
+function namePartsOf(value: string): Phrase[] {
   if (value.length > 80 || !/^[\p{L}\p{M}\s.,'-]+$/u.test(value) || /\p{L}\.\p{Ll}/u.test(value)) return [];
   const parts = (value.match(/[\p{L}\p{M}]{2,}/gu) ?? []).filter(
     (part) => !TITLES.has(fold(part)) && !NAME_PARTICLES.has(part),
@@ -83,17 +83,16 @@ function namePartsOf(value: string): string[] {
   const isCapitalised = parts.every((part) => !/^\p{Ll}/u.test(part));
   const uncommon = parts.filter((part) => !COMMON_WORDS.has(fold(part)));
   if (!isCapitalised && (parts.length > 3 || uncommon.length < parts.length)) return [];
-  return parts.length <= 6 ? uncommon : [];
+  const phrases = parts.length <= 6 ? uncommon.flatMap((part) => toPhrase([part])) : [];
+  // With a common word in it, it may be "Justin Case" or "Space Heater".
+  return uncommon.length < parts.length ? phrases.map((phrase) => ({ ...phrase, needsCapital: true })) : phrases;
 }
 
 function toPhrase(words: readonly string[]): Phrase[] {
   const folded = words.map(fold);
   const key = folded.join("");
   const [first = ""] = words;
-  if (
-    isTrivial(words, key) ||
-    (folded.length <= 2 && folded.every((word) => COMMON_WORDS.has(word)) && key.length < 10)
-  )
+  if (isTrivial(words, key) || (folded.length <= 2 && folded.every((word) => COMMON_WORDS.has(word)) && key.length < 8))
     return [];
   const runs = folded.join(" ").match(/\d+|[^\d ]+/g)?.length ?? 1;
   const needsCapital =

@@ -12,7 +12,7 @@ interface Word {
 }
 
 /** "Will you help?" is a question, even from a customer called Will. */
-const MODAL_QUESTION = /^(?:Will|May|Do) (?:I|you|it|this|that|the|my|we|they|there)\b/;
+const MODAL_QUESTION = /(?<![a-z] )(?:Will|May|Do) (?:I|you|it|this|that|the|my|we|they|there)\b/y;
 
 /** Finds given values in text by their letters and digits alone, from the start of a word to the end of one. */
 export class KnownValues {
@@ -60,14 +60,15 @@ export class KnownValues {
       if (wasShort && key.length >= 2) limit = this.longest.get(key.slice(0, 2)) ?? 0;
       const phrase = key.length <= limit ? this.phrases.get(key) : undefined;
       if (phrase === undefined || count > phrase.maxWords) continue;
-      if (!phrase.needsCapital || isUsedAsName(view.slice(start, start + 16))) end = word.end;
+      if (!phrase.needsCapital || isUsedAsName(view, start)) end = word.end;
     }
     return end;
   }
 }
 
-function isUsedAsName(text: string): boolean {
-  return /^\p{Lu}/u.test(text) && !MODAL_QUESTION.test(text);
+function isUsedAsName(view: string, start: number): boolean {
+  MODAL_QUESTION.lastIndex = start;
+  return /\p{Lu}/u.test(view.charAt(start)) && !MODAL_QUESTION.test(view);
 }
 
 function wordsOf(view: string): Word[] {

@@ -23,7 +23,7 @@ export function redactValue(value: unknown, options: RedactValueOptions = {}): u
   const fields = new Set(textList(options.fields, "fields").map(normalKey));
   const isSensitive = (key: unknown, parent: object | undefined): boolean => {
     // An error's name is its kind, whatever "name" means elsewhere in the payload.
-    if (typeof key !== "string" || (key === "name" && isError(parent))) return false;
+    if (typeof key !== "string" || (key === "name" && describesError(parent))) return false;
     const normal = normalKey(key);
     return fields.has(normal) || isSecretKey(normal);
   };
@@ -32,6 +32,9 @@ export function redactValue(value: unknown, options: RedactValueOptions = {}): u
     if (isSensitive(key, parent)) hidden.push(item);
   });
   const hiddenText = leafValues(hidden).map((text) => text.replace(/^(?:bearer|basic) /i, ""));
+  walk(hidden, (item) => {
+    if (types.isDate(item) && !Number.isNaN(item.getTime())) hiddenText.push(item.toISOString());
+  });
   return new Masker(new KnownValues([...textList(options.values, "values"), ...hiddenText]), isSensitive).copy(
     value,
     "",
@@ -45,6 +48,14 @@ export function leafValues(value: unknown): string[] {
     if (typeof item === "string" || typeof item === "number" || typeof item === "bigint") leaves.push(String(item));
   });
   return leaves;
+}
+
+/** Recorded failures are plain objects. */
+function describesError(value: unknown): boolean {
+  return (
+    isError(value) ||
+    (isPlainObject(value) && "message" in value && typeof value.name === "string" && /^\w*Error$/.test(value.name))
+  );
 }
 
 class Masker {

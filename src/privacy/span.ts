@@ -8,6 +8,7 @@ export const SPAN_TYPES = [
   "IP_ADDRESS",
   "PERSON",
   "ADDRESS",
+  "BIRTH_DATE",
   "REDACTED",
 ] as const;
 

@@ -16,8 +16,8 @@ export const COMMON_WORDS: ReadonlySet<string> = wordSet(`
   said same say says see seems she should since sir madam so some someone something sorry still such sure than thank thanks
   that that's the their them then there these they this those though three through to today tomorrow too tried trying two under
   until up upon us use used using very via want was wasn't way we well were what when where whether which while who whom whose why
-  with without won't would yes yesterday yet you your yours ps fyi asap
-  bye goodbye cheers sincerely supervisor unfortunately anyway
+  with without won't would yes yesterday yet you your yours dob ssn ps fyi asap
+  taken simple bye goodbye cheers sincerely supervisor unfortunately anyway
   monday tuesday wednesday thursday friday saturday sunday january february july september october november december
   true false null undefined nan unknown default active inactive open closed pending resolved valid invalid expired
   low medium high critical normal standard basic premium plus pro max mini ultra air lite enterprise business personal
@@ -33,16 +33,19 @@ export const COMMON_WORDS: ReadonlySet<string> = wordSet(`
   dock drive earbuds gaming hardware headphones headset hub keyboard kit laptop memory modem monitor mouse network notebook
   office phone portable power printer router scanner screen series server smart software speaker storage tablet usb
   watch webcam wifi wireless
+  alarm blanket box buds cord dryer electric fan fryer heater kettle lamp machine maker mobile oven pack pad pen player plug
+  purifier sensor sound stand stick supply switch thermostat toaster toy tv vacuum video washer
+  burn burning cold damage danger dead fire flame gas heat hot leak pain safety shock smell smoke spark water
   adobe alexa amazon android apple chrome cortana excel firefox google ipad iphone linux macbook microsoft outlook
   paypal safari samsung siri teams ubuntu visa mastercard windows zoom
 `);
 
 /** Names that are also words. As a known value, one is masked only where it has a capital. */
 export const WORDS_THAT_ARE_NAMES: ReadonlySet<string> = wordSet(`
-  april art august baker banks bell best bill bishop black blue bob brown bush carol chance chase chip clay cook cross dawn day
-  dean drew early faith field ford fox frank free gold good grace grant gray green grey guy hall hill holly hope house hunt
-  jack joy june key king lane law light little lock long love major man march mark mason may miles page park pat penny
-  port post price ray read reed rich ring rob rock rose sharp short silver small snow stone street strong sue summer sun
+  april art august banks bell best bill black blue brown burns bush chance chase chip clay cook cross dawn day
+  drew early faith field fox frank free gold good grace grant gray green grey guy hall hill hope house hunt
+  jack joy june key king lane law light little lock long love major man march mark may miles page park pat penny
+  port post price ray read rich ring rob rock rose sharp short silver small snow sparks stone street strong sue summer sun
   wall ward waters west white will winter wise wood woods young
 `);
 
@@ -52,3 +55,8 @@ export const NAME_PARTICLES: ReadonlySet<string> = wordSet(`
 `);
 
 export const TITLES: ReadonlySet<string> = wordSet("mr mrs ms miss mx dr prof professor rev jr sr");
+
+/** Whether a word is common, or has the ending of one. For places where no other evidence says what it is. */
+export function isEverydayWord(word: string): boolean {
+  return COMMON_WORDS.has(word.toLowerCase()) || /^[a-z]{3,}(?:ed|ing|ly|able|ive)$/i.test(word);
+}

@@ -33,7 +33,7 @@ const PLACE_WORD = String.raw`(?:\p{Lu}[\p{L}\p{M}'-]{0,30}|\d[\dA-Z-]{0,9}|[A-Z
 const NEXT_FLAT = pattern("iy")`\.?,?\s{1,3}(?:${FLAT}|#\d{1,5}\b)`;
 const NEXT_PLACE = pattern("uy")`
   (?:\.?, {0,2}| in | )${PLACE_WORD}(?: ${PLACE_WORD}){0,3}
-  |,? {0,2}\r?\n {0,3}${PLACE_WORD}(?: ${PLACE_WORD}){0,3}(?= {0,2}(?:[,\r\n]|\.?$))`;
+  |(?:,|(?<=\b(?:St|Rd|Ave|Dr|Ln|Blvd))\.)? {0,2}\r?\n {0,3}${PLACE_WORD}(?: ${PLACE_WORD}){0,3}(?= {0,2}(?:[,\r\n]|\.?$))`;
 const STARTS_WITH_UNIT = pattern("i")`^(?!times|s\b)${UNIT}`;
 const PLACE_NAME_WORDS = /^(?:high|low|new|old|first|well|bank|power|[a-z]|in|or|me|hi|ok|on)$/i;
 

@@ -40,7 +40,7 @@ function detectCardNumbers(view: string, found: Span[]): void {
   });
 }
 
-const CARD = "(?:card|cc|visa|mastercard|amex|maestro|discover|debit|credit)";
+const CARD = "(?:card|cc\\b|visa|mastercard|amex|maestro|discover|debit|credit)";
 const IS = `(?: (?:is|was|are|of))?["']? ?[:=#-]? {0,2}["']?`;
 const SHORT_GROUPS = /(?<![\w.]|\d[ -])[2-6]\d{0,2}(?:[ -]\d{1,4}){3,18}(?![ -]?\d)/g;
 // A mistyped number fails the Luhn check, yet gives the real one away.
@@ -51,6 +51,7 @@ const LAST_DIGITS = pattern("gi")`
     |ending (?:in|with)(?! 20[2-4]\d\b)
     |last (?:4|four)(?: digits| numbers)?(?: (?:of|on) (?:my|the|that)(?: [a-z]{1,12}){1,2}?)?
   )${IS}(?<value>\d{4,5})\b(?! ?${UNIT})`;
+const ABBREVIATED = pattern("gi")`\b${CARD}${IS}(?<value>(?:[*•x]{1,4}-?|\.{3}|…) ?\d{4})\b`;
 const PARTLY_HIDDEN = /(?<![\w*•])(?:\d{4,6}[ -]?)?(?:[*•x]{4}[ -]?){1,3}[*•x]{0,3}\d{4,5}\b/gi;
 const SECURITY_CODE = pattern("gi")`
   \b(?:cv[vcn]2?|csc|ccv|(?:card )?security (?:code|number))(?: code| number)?(?: on the back)?${IS}(?<value>\d{3,4})\b`;
@@ -67,6 +68,6 @@ export const detectCardsByShape: readonly Detector[] = [
   matching("CARD", PARTLY_HIDDEN),
 ];
 
-export const detectCardsByLabel: readonly Detector[] = [LABELLED, LAST_DIGITS, SECURITY_CODE, EXPIRY].map((label) =>
-  matching("CARD", label),
+export const detectCardsByLabel: readonly Detector[] = [LABELLED, LAST_DIGITS, ABBREVIATED, SECURITY_CODE, EXPIRY].map(
+  (label) => matching("CARD", label),
 );

@@ -2,7 +2,7 @@ import { type Detector, matching, pattern, whenTextHas } from "./detector.js";
 
 // Scripts written without spaces are left out, or the sentence around an address would be taken for part of it.
 const WORD = String.raw`a-z0-9\u00c0-\u052f\u1e00-\u1eff`;
-const LOCAL = `[${WORD}_](?:[${WORD}_.%+'-]{0,126}[${WORD}_+-])?`;
+const LOCAL = `[${WORD}_](?:(?:[${WORD}_%+'-]|\\.(?!\\.\\.)){0,126}[${WORD}_+-])?`;
 const LABEL = `[${WORD}-]{1,63}`;
 const TOP_LEVEL = String.raw`[a-z\u0400-\u04ff]{2,24}`;
 const AT = String.raw` ?[[({<]at[\])}>] ?`;

@@ -1,9 +1,11 @@
 import type { Span, SpanType } from "../span.js";
-import { type Detector, digitsOf, eachMatch, matching, pattern } from "./detector.js";
+import { isEverydayWord } from "../words.js";
+import { type Detector, digitsOf, eachMatch, matching, pattern, whenTextHas } from "./detector.js";
 import { OWN_ID, UNIT } from "./readable.js";
 
 const NUMBER = String.raw`(?:[ _-]?(?:numbers?|num|nr|no|id|ref|reference|code)\b\.?)`;
-const LINK = String.raw`(?:'s|,? (?:is|was|are|reads|of|which is|it's|should be)\b){0,2}[\s:=#"'(*-]{0,6}`;
+const LINK = String.raw`(?:(?: (?:on|for|of|from|with)(?: [a-z]{1,12}){1,3})(?= is| was|:))?
+  (?:'s|(?:,| ?#)? (?:is|was|are|reads|of|which is|it's|should be)\b){0,2}[\s:=#"'(*,-]{0,6}`;
 // A code with a digit in it, perhaps after a few capitals ("AB 123") and before more groups of digits.
 const CODE = String.raw`(?<value>(?:[a-z]{1,3} (?=\d))?(?=[a-z_/-]{0,24}\d)[a-z\d](?:[\w]|[-/.](?=[a-z\d])){0,63}
   (?:(?<![a-z\d-]{9}) (?=[a-z]{0,3}\d)(?!\d{1,2}(?:st|nd|rd|th|[ap]m)|\d{1,5}${UNIT})[a-z\d]{2,7}(?!\w|[-.:/]\d| ?${UNIT})){0,7})(?!\w| ?${UNIT})`;
@@ -26,6 +28,7 @@ function isIdentifier(code: string, match: RegExpExecArray): boolean {
   const label = match[0].slice(0, -code.length);
   if (/(?:number|num|nr|no|id|ref|reference)s?\b|#/i.test(label)) return code.length >= 2;
   if (/[:=]/.test(label)) return code.length >= 4;
+  if (/^(?=.*[A-Z])[A-Z\d]{7,}$/.test(code)) return true;
   return (
     digitsOf(code).length >= (code.length >= 7 ? 2 : 3) && code.length >= 4 && !/^(?:(?:19|20)\d\d|\d000)$/.test(code)
   );
@@ -48,6 +51,12 @@ const PREFIXED = pattern("gi")`
     |1Z[a-z\d]{16}
     |\d{3}-\d{7}-\d{7}
   )(?![a-z\d])`;
+const LETTERS_ONLY = pattern("gi")`
+  \b(?:booking|confirmation|reservation|order|serial|account|customer|tracking)(?:${NUMBER}|(?= ?#))${LINK}(?<value>[a-z]{5,16})\b`;
+const USERNAME =
+  /\b(?:user ?name|login name|gamertag)(?: is|"? ?[:=]) ?["']?(?<value>@?[a-z\d](?:\w|[.-](?=\w)){2,63})(?![\w@'])/gi;
+const IN_PATH =
+  /\/(?:customer|user|account|order|invoice|patient|member)s?\/(?<value>(?=[a-z_-]{0,24}\d)[\w-]{3,64})/gi;
 const IBAN_START = /\b[a-z]{2}\d\d(?= ?[a-z\d]{4}[ -]?[a-z\d]{4})/gi;
 
 /** Words after an IBAN look like more of its groups, so the checksum decides where it ends. */
@@ -60,9 +69,7 @@ function detectIbans(view: string, found: Span[]): void {
       if (!/[a-z\d]/i.test(view.charAt(index))) return;
       remainder = appendMod97(remainder, view.charAt(index));
       if (++length < 15 || /[a-z\d]/i.test(view.charAt(index + 1))) continue;
-      // A trace ID is 32 hexadecimal digits, and now and then passes the checksum.
-      if ([...head[0]].reduce(appendMod97, remainder) !== 1 || /^[\da-f]{32}$/.test(view.slice(head.index, index + 1)))
-        continue;
+      if ([...head[0]].reduce(appendMod97, remainder) !== 1) continue;
       found.push({ start: head.index, end: index + 1, type: "ACCOUNT_ID" });
     }
   });
@@ -76,7 +83,15 @@ function appendMod97(remainder: number, character: string): number {
 export const detectIdsByLabel: readonly Detector[] = [
   labelled("GOVERNMENT_ID", GOVERNMENT),
   labelled("ACCOUNT_ID", ACCOUNT),
+  matching("ACCOUNT_ID", IN_PATH),
 ];
+
+/** These need no digit. */
+export const detectWordlikeIds: Detector = whenTextHas(
+  /[A-Z]{5}|[Nn]ame|amertag/,
+  matching("ACCOUNT_ID", LETTERS_ONLY, (code) => code === code.toUpperCase() && !isEverydayWord(code)),
+  matching("ACCOUNT_ID", USERNAME, (name) => !isEverydayWord(name)),
+);
 
 export const detectIdsByShape: readonly Detector[] = [
   matching("GOVERNMENT_ID", SOCIAL_SECURITY),

@@ -1,8 +1,9 @@
 import type { Span } from "../span.js";
 import { detectAddresses } from "./addresses.js";
+import { detectBirthDates } from "./birth-dates.js";
 import { detectCardsByLabel, detectCardsByShape } from "./cards.js";
 import { detectEmails } from "./emails.js";
-import { detectIdsByLabel, detectIdsByShape } from "./identifiers.js";
+import { detectIdsByLabel, detectIdsByShape, detectWordlikeIds } from "./identifiers.js";
 import { detectIpAddresses } from "./ip-addresses.js";
 import { detectNames } from "./names.js";
 import { detectPhones } from "./phones.js";
@@ -10,8 +11,8 @@ import { withoutReadable } from "./readable.js";
 import { detectSecrets } from "./secrets.js";
 
 // Where two detectors find the same span, the earlier names its type: a label says more than a shape.
-const IN_ANY_TEXT = [...detectSecrets, ...detectEmails, ...detectNames];
-const NUMBERS_BY_LABEL = [...detectCardsByLabel, ...detectIdsByLabel];
+const IN_ANY_TEXT = [...detectSecrets, ...detectEmails, ...detectNames, detectWordlikeIds];
+const NUMBERS_BY_LABEL = [...detectIdsByLabel, ...detectCardsByLabel, detectBirthDates];
 const NUMBERS_BY_SHAPE = [
   ...detectCardsByShape,
   ...detectIdsByShape,

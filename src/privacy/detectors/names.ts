@@ -26,13 +26,14 @@ const CUES: readonly (readonly [Need, RegExp])[] = [
   [
     "proper_noun",
     pattern("gi")`
-      \b(?:i am|i'm|dear|call me|on behalf of|(?:hi|hello|hey|morning|afternoon|evening)(?: there)?[,.!]? (?:this is|it's)
+      \b(?:i am|i'm|dear|(?:hi|hello|hey)(?= [^\s\0,]{2,20}(?: [^\s\0,]{2,20})?[,!\n])|call me|on behalf of|(?:hi|hello|hey|morning|afternoon|evening)(?: there)?[,.!]? (?:this is|it's)
       |(?:spoke|spoken|speak|talked|talking|chatted) (?:to|with)|(?:my|our|your|his|her) (?:${RELATION})(?:,| is called| named)?) `,
   ],
   [
     "full_name",
     /\b(?:this is|named|signed(?: by)?|addressed to|belongs to|registered to|(?:customer|patient|from|to):|patient) /gi,
   ],
+  ["any_case", /\b(?:regards|sincerely|thanks|thank you|cheers|best),\r?\n(?=[a-z]{2,20}(?: [a-z]{2,20})?\s{0,3}$)/gi],
   [
     "whole_line",
     pattern("gi")`
@@ -100,7 +101,8 @@ const BEFORE_CUE = pattern("gu")`
   (?<!\p{L})${CAPITALISED}(?: ${CAPITALISED}){1,2}(?= here[,.]| (?:said|says|wrote):|"? [<(](?:\0|[\w.+-]{1,64}@))`;
 const LABELS_A_LETTER = /^(?:Plan|Option|Type|Drive|Model|Vitamin|Appendix|Section|Part|Class|Grade|Gate|Port|Slot) /;
 const isPlainName = (text: string): boolean =>
-  !LABELS_A_LETTER.test(text) && text.split(" ").every((word) => !COMMON_WORDS.has(word.toLowerCase()));
+  !LABELS_A_LETTER.test(text) &&
+  text.split(" ").every((word) => !COMMON_WORDS.has(word.toLowerCase()) && !TITLES.has(word.toLowerCase()));
 
 export const detectNames: readonly Detector[] = [
   detectAfterCues,

@@ -24,13 +24,13 @@ const VALUE = String.raw`(?<value>(?<=")[^"\n\0]{1,200}(?=")|(?<=')[^'\n\0]{1,20
 const ASSIGNED = pattern("gi")`
   ${LABEL}\\?["']? {0,2}(?:=>|[:=])\s{0,3}\\?["']?(?!(?:bearer|basic|token|digest) )${VALUE}`;
 const STATED = pattern("gi")`
-  ${LABEL}(?: (?:for|on|to|of)(?: [a-z]{1,12}){1,3}?| i (?:use|used|set))?(?:(?: (?:is|was|to|now|still)){1,2}:?)? ["']?${VALUE}`;
+  ${LABEL}(?: (?:for|on|to|of)(?: [a-z-]{1,12}){1,3}(?= is| was| to)| i (?:use|used|set))?(?:(?: (?:is|was|to|now|still)){1,2}:?)? ["']?${VALUE}`;
 const SHORT_CODE = pattern("gi")`
   \b(?:pin|otp|passcode|2fa|mfa|(?:verification|one[ -]time|login|sms|authentication|recovery|backup|access) code)
   (?: (?:number|code))?(?: (?:is|was|to))?["']? ?[:=#]? ?["']?(?<value>\d{3}[ -]\d{3}|\d{4,8})\b`;
 
 const DESCRIBES_A_SECRET =
-  /^(?:[a-z]{2,}(?:ed|ing|ly|able|ive)|[a-z]+n't|long|short|weak|strong|lost|stolen|reset|fine|right|good|case-sensitive|forgotten|safe|secure|log|sign|unlock|access|login|change|work)$/;
+  /^(?:[a-z]{2,}(?:ed|ing|ly|able|ive)|[A-Za-z][a-z]+n't|long|short|weak|strong|lost|stolen|reset|fine|right|good|case-sensitive|forgotten|safe|secure|log|sign|unlock|access|login|change|work)$/;
 
 /** Digits, symbols or capitals inside it: unlike any word of the sentence around it. */
 function looksRandom(text: string): boolean {
@@ -41,13 +41,16 @@ function looksRandom(text: string): boolean {
 function isSecret(value: string, match: RegExpExecArray): boolean {
   const lead = match[0].slice(0, -value.length);
   const bare = value.slice(0, 200).replace(/[.,;:!?)\]}]{1,4}$/, "");
-  if (/["']$/.test(lead)) return true;
+  const isPassword = /^p(?:ass|w)/i.test(lead);
+  // A parser's "Unexpected token '<'" quotes no secret.
+  if (/["']$/.test(lead) && (isPassword || /[:=]/.test(lead))) return true;
   if (!/[\p{L}\p{N}]/u.test(bare) || /^(?:0x[\da-f]{1,8}|\d\d?(?:st|nd|rd|th)|\d\d?-\d\d?)$/i.test(bare)) return false;
   if (lead.endsWith("=")) return true;
-  const isPassword = /^p(?:ass|w)/i.test(lead);
   if (looksRandom(bare)) return isPassword || bare.length >= 8 || /[:=] ?$/.test(lead);
   const word = bare.toLowerCase();
-  if (word !== "password" && (COMMON_WORDS.has(word) || DESCRIBES_A_SECRET.test(word))) return false;
+  // In "my password is Amazing!", the capital sets the word apart from its sentence.
+  const isDescription = DESCRIBES_A_SECRET.test(/ is $/.test(lead) && /^[A-Z][a-z]/.test(bare) ? bare : word);
+  if (word !== "password" && (COMMON_WORDS.has(word) || isDescription)) return false;
   return isPassword ? /(?:[:=]|\bis|\bwas|\bnow)\s{1,3}$|:$/i.test(lead) && bare.length >= 3 : bare.length >= 16;
 }
 
