@@ -5,7 +5,7 @@ import { type DecimalMark, readNumber } from "./numbers.js";
 import { ANY, type InputShape } from "./shape.js";
 import { badInput } from "./source.js";
 
-/** What a column's other values show about spellings that are ambiguous alone. */
+/** What a table's other values show about spellings that are ambiguous alone. */
 export interface Habits {
   readonly decimalMark?: DecimalMark | "unsure";
   readonly dateOrder?: DateOrder;
@@ -34,7 +34,10 @@ export function isDate({ type, format }: InputShape): boolean {
 
 /** Respells a value as the field's type. A value of the wrong kind is left for the schema to refuse. */
 export function coerce(value: unknown, shape: InputShape, name: string, habits: Habits = {}): unknown {
-  if (value === null || value === undefined) return shape.nullable || shape.type === "any" ? value : undefined;
+  if (value === null || value === undefined) {
+    if (shape.nullable) return null;
+    return shape.type === "any" ? value : undefined;
+  }
   if (Array.isArray(value)) return value.map((item) => coerce(item, shape.items ?? ANY, name) ?? item);
   if (isRecord(value)) return coerceFields(value, shape, name);
   let read: unknown;
@@ -65,11 +68,9 @@ function coerceScalar(value: unknown, shape: InputShape, name: string, habits: H
     const same = choices.filter((choice) => typeof choice === "string" && choiceName(choice) === choiceName(text));
     if (same.length === 1) return same[0];
   }
-  if (type === "string" && !isDate(shape)) {
-    if (isIdentifierName(name) && ROUNDED_BY_SPREADSHEET.test(text)) throw lostDigits(text);
-    return text;
-  }
+  if (type === "string" && !isDate(shape) && !isIdentifierName(name)) return spell(value);
   if (NO_VALUE.test(text)) return shape.nullable ? null : undefined;
+  if (type === "string" && !isDate(shape)) return readIdentifier(text);
   if (isDate(shape)) {
     const { instant, day } = readDate(text, habits.dateOrder);
     if (type === "date") return instant;
@@ -81,13 +82,24 @@ function coerceScalar(value: unknown, shape: InputShape, name: string, habits: H
   }
   if (type === "object" || type === "array") return readStructure(text, shape);
   if (type === "bigint") return /^-?\d+$/.test(text) ? BigInt(text) : text;
-  // A whole number has no decimals, so the comma in 1,234 can only group thousands.
-  return readNumber(text, habits.decimalMark ?? (type === "integer" ? "." : undefined));
+  // In a whole number, the comma of 1,200 can only group thousands, while 1.200 may be a mistake.
+  const wholeNumberMark = text.includes(",") ? "." : "unsure";
+  return readNumber(text, habits.decimalMark ?? (type === "integer" ? wholeNumberMark : undefined));
+}
+
+/** Data tools turn a column of numeric ids into decimals when one is missing. */
+function readIdentifier(text: string): string {
+  if (ROUNDED_BY_SPREADSHEET.test(text)) throw lostDigits(text);
+  return text.replace(/^(\d+)\.0$/, "$1");
 }
 
 /** Keeps signs, so that the choice "A+" is not matched by "A-". */
 function choiceName(text: string): string {
-  return text.toLowerCase().replace(/(?<=[\p{L}\p{N}])[\s_-]+(?=\p{L})/gu, "");
+  return text
+    .normalize("NFKC")
+    .toLowerCase()
+    .replace(/\.$/, "")
+    .replace(/(?<=[\p{L}\p{N}])[\s_-]+(?=\p{L})/gu, "");
 }
 
 export function spell(value: unknown): string {

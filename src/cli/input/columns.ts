@@ -1,8 +1,6 @@
-import { SurefootError } from "../../index.js";
-import { coerce, type Habits, isRecord, spell } from "./coerce.js";
 import { isLooseTextName, isRowIdName, isSubjectName, isTextName, listed, plainName, quoted } from "./names.js";
 import { ANY, type InputShape } from "./shape.js";
-import { badInput, type Outcome } from "./source.js";
+import { badFile, type ReadOptions } from "./source.js";
 
 /** Where one column of a table, or one key of a JSON object, goes in the input. */
 export interface Column {
@@ -10,7 +8,6 @@ export interface Column {
   /** Empty when the column is the whole input. */
   readonly path: readonly string[];
   readonly shape: InputShape;
-  habits?: Habits;
 }
 
 export interface Mapping {
@@ -43,7 +40,9 @@ export function mapColumns(names: readonly string[], shape: InputShape, chosen?:
   let text = columns.find((column) => column.shape === textField)?.index;
   let subject: number | undefined;
   if (text === undefined && (wholeInput || textField)) {
-    const guesses = [isTextName, isLooseTextName, isSubjectName].map(free);
+    // A subject stands in for the text only if no unfamiliar column could be the body.
+    const onlySubjects = free((name) => name.trim() !== "" && !isRowIdName(name) && !isSubjectName(name)).length === 0;
+    const guesses = [free(isTextName), free(isLooseTextName), onlySubjects ? free(isSubjectName) : []];
     const candidates = picked ?? guesses.find((found) => found.length > 0) ?? [];
     for (const index of candidates) {
       columns.push({ index, path: textField ? [textField.name] : [], shape: textField ?? shape });
@@ -92,46 +91,24 @@ function findField(name: string, shape: InputShape): Pick<Column, "path" | "shap
   return inner && { path: [parent.name, ...inner.path], shape: inner.shape };
 }
 
-/** Refuses names that fill a field twice or leave the flow without what it needs. */
-export function checkMapping(mapping: Mapping, names: readonly string[], owner: string, chosen?: string): void {
-  const { rivals, missing, text, columns } = mapping;
-  const refuse = (problem: string, remedy: string): never => {
-    throw new SurefootError("invalid_file", `${owner} ${problem}`, remedy);
-  };
-  const found = `It has: ${listed(names.filter((name) => name.trim())) || "nothing"}.`;
+/** Refuses names that fill a field twice or leave the flow without what it needs, and notes what is left out. */
+export function checkMapping(mapping: Mapping, names: readonly string[], owner: string, options: ReadOptions): void {
+  const { rivals, missing, text, subject, unused, columns } = mapping;
+  const { column, onNote } = options;
+  const found = (): string => `It has: ${listed(names.filter((name) => name.trim())) || "nothing"}.`;
   if (rivals.length > 0) {
-    refuse(`has ${listed(rivals)} for the same field.`, "Choose the text with --column, or rename all but one.");
+    const remedy = "Choose the text with --column, or rename all but one.";
+    throw badFile(`${owner} has ${listed(rivals)} for the same field.`, remedy);
   }
-  if (chosen !== undefined && text === undefined) {
-    refuse(`has no ${quoted(chosen)} to take the text from. ${found}`, "Pass one of these to --column.");
+  if (column !== undefined && text === undefined) {
+    throw names.some((name) => plainName(name) === plainName(column))
+      ? badFile("This flow has no single field for free text.", "Leave out --column, and name columns after fields.")
+      : badFile(`${owner} has no ${quoted(column)}. ${found()}`, "Pass one of these to --column.");
   }
   if (missing.length > 0 || columns.length === 0) {
     const remedy = text === undefined ? "Name the text with --column, or add what is missing." : "Add what is missing.";
-    refuse(`has nothing for ${listed(missing) || "any field of the flow"}. ${found}`, remedy);
+    throw badFile(`${owner} has nothing for ${listed(missing) || "any field of the flow"}. ${found()}`, remedy);
   }
-}
-
-export function buildInput(mapping: Mapping, values: readonly unknown[]): Outcome & { input: unknown } {
-  const valueAt = (index: number | undefined): unknown => (index === undefined ? undefined : values[index]);
-  let input: unknown = {};
-  for (const { index, path, shape, habits } of mapping.columns) {
-    const raw = index === mapping.text ? withSubject(valueAt(mapping.subject), values[index]) : values[index];
-    const value = coerce(raw, shape, path.join(".") || "text", habits);
-    if (value !== undefined) input = withValue(input, path, value);
-    else if (path.length === 0) throw badInput("The text is empty.", "Fill it in, or remove the row.");
-  }
-  const id = valueAt(mapping.id);
-  const usable = typeof id === "string" ? !isBlank(id) : Number.isSafeInteger(id);
-  return usable ? { input, id: String(id).trim() } : { input };
-}
-
-function withSubject(subject: unknown, body: unknown): unknown {
-  if (isBlank(subject) || isRecord(subject) || isRecord(body) || Array.isArray(body)) return body;
-  return isBlank(body) ? subject : `${spell(subject).trim()}\n\n${spell(body).trim()}`;
-}
-
-function withValue(target: unknown, [key, ...rest]: readonly string[], value: unknown): unknown {
-  if (key === undefined) return isRecord(target) && isRecord(value) ? { ...target, ...value } : value;
-  const record = isRecord(target) ? target : {};
-  return { ...record, [key]: withValue(record[key], rest, value) };
+  if (unused.length > 0) onNote?.(`Not used by this flow: ${listed(unused)}.`);
+  if (subject !== undefined) onNote?.(`${quoted(String(names[subject]))} is put before each text.`);
 }

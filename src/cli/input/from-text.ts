@@ -1,5 +1,6 @@
+import { buildInput } from "./build-input.js";
 import { coerce, isRecord, parseJson } from "./coerce.js";
-import { buildInput, mapColumns } from "./columns.js";
+import { mapColumns } from "./columns.js";
 import { listed } from "./names.js";
 import type { InputShape } from "./shape.js";
 import { badInput } from "./source.js";

@@ -1,12 +1,13 @@
-import { SurefootError } from "../../index.js";
+import { buildInput } from "./build-input.js";
 import { coerce, isRecord, parseJson } from "./coerce.js";
-import { buildInput, checkMapping, type Mapping, mapColumns } from "./columns.js";
+import { type Column, checkMapping, type Mapping, mapColumns } from "./columns.js";
 import { inputFromText } from "./from-text.js";
 import { readChunks, readHead, readLines } from "./lines.js";
 import { listed, quoted } from "./names.js";
 import type { InputShape } from "./shape.js";
 import {
   attempt,
+  badFile,
   badInput,
   checkSize,
   type InputRow,
@@ -55,11 +56,14 @@ async function parseDocument(path: string): Promise<unknown> {
   try {
     return JSON.parse(text);
   } catch (cause) {
-    const reason = (cause as Error).message.replace(/\s+/g, " ").replace(/ in JSON at position (\d+).*/, (_, at) => {
-      return ` on line ${text.slice(0, Number(at)).split("\n").length}`;
-    });
+    const reason = (cause as Error).message
+      .replace(/\s+/g, " ")
+      .replace(" is not valid JSON", "")
+      .replace(/ in JSON at position (\d+).*/, (_, at) => {
+        return ` on line ${text.slice(0, Number(at)).split("\n").length}`;
+      });
     const remedy = "Correct it: JSON has double quotes, no comments and no trailing commas.";
-    throw new SurefootError("invalid_file", `${path} is not valid JSON: ${reason}.`, remedy, { cause });
+    throw badFile(`${path} is not valid JSON: ${reason}.`, remedy, { cause });
   }
 }
 
@@ -70,7 +74,7 @@ function itemsOf(path: string, document: unknown, shape: InputShape, { column, o
   const fits = (record: Record<string, unknown>): boolean => {
     const { columns, missing } = mapColumns(Object.keys(record), shape, column);
     const values = Object.values(record);
-    const isMisplacedList = ({ index, shape: { type } }: Mapping["columns"][number]): boolean =>
+    const isMisplacedList = ({ index, shape: { type } }: Column): boolean =>
       Array.isArray(values[index]) && type !== "array" && (type !== "any" || values.length === 1);
     return columns.length > 0 && missing.length === 0 && !columns.some(isMisplacedList);
   };
@@ -87,13 +91,13 @@ function itemsOf(path: string, document: unknown, shape: InputShape, { column, o
   if (isInput || candidates.length > 1) {
     const places = `${isInput ? "the object itself or " : ""}${listed(candidates.map(({ key }) => key))}`;
     const remedy = "Make the file an array of the inputs alone.";
-    throw new SurefootError("invalid_file", `The inputs in ${path} could be ${places}.`, remedy);
+    throw badFile(`The inputs in ${path} could be ${places}.`, remedy);
   }
   onNote?.(`The inputs are read from ${quoted(list.key)}.`);
   return list.items;
 }
 
-function itemReader(shape: InputShape, { column, onNote }: ReadOptions): (item: unknown) => Outcome {
+function itemReader(shape: InputShape, options: ReadOptions): (item: unknown) => Outcome {
   // Neighbouring objects nearly always have the same keys, and matching them costs more than parsing.
   let last: { keys: string; mapping: Mapping } | undefined;
   return (item) => {
@@ -111,10 +115,8 @@ function itemReader(shape: InputShape, { column, onNote }: ReadOptions): (item: 
     }
     const keys = JSON.stringify(names);
     if (last?.keys !== keys) {
-      const mapping = mapColumns(names, shape, column);
-      checkMapping(mapping, names, "The object", column);
-      if (mapping.unused.length > 0) onNote?.(`Not used by this flow: ${listed(mapping.unused)}.`);
-      if (mapping.subject !== undefined) onNote?.(`${quoted(String(names[mapping.subject]))} is put before each text.`);
+      const mapping = mapColumns(names, shape, options.column);
+      checkMapping(mapping, names, "The object", options);
       last = { keys, mapping };
     }
     return buildInput(last.mapping, values);

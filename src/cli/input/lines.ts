@@ -1,7 +1,7 @@
 import { createReadStream } from "node:fs";
 import { stat } from "node:fs/promises";
 import { SurefootError } from "../../index.js";
-import { checkSize, LIMITS, type Place } from "./source.js";
+import { badFile, checkSize, LIMITS, type Place } from "./source.js";
 
 export interface Line extends Place {
   /** Kept only a little past the row limit, so that readers can refuse an endless line without holding it. */
@@ -17,7 +17,7 @@ export async function* readChunks(path: string): AsyncGenerator<{ text: string; 
     try {
       return decoder.decode(bytes, { stream: bytes !== undefined });
     } catch (cause) {
-      throw new SurefootError("invalid_file", `${path} is not UTF-8 text.`, SAVE_AS_UTF8, { cause });
+      throw badFile(`${path} is not UTF-8 text.`, SAVE_AS_UTF8, { cause });
     }
   };
   let bytesRead = 0;
@@ -34,7 +34,7 @@ export async function checkTextFile(path: string, size: number): Promise<void> {
   let lines = 0;
   for await (const { text } of readChunks(path)) {
     if (text.includes("\0")) {
-      throw new SurefootError("invalid_file", `${path} holds NUL bytes, so it is not UTF-8 text.`, SAVE_AS_UTF8);
+      throw badFile(`${path} holds NUL bytes, so it is not UTF-8 text.`, SAVE_AS_UTF8);
     }
     for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lines++;
     if (lines > LIMITS.lines) {
@@ -44,7 +44,7 @@ export async function checkTextFile(path: string, size: number): Promise<void> {
   }
 }
 
-export async function* readLines(path: string): AsyncGenerator<Line> {
+export async function* readLines(path: string, firstRow = 1): AsyncGenerator<Line, undefined> {
   const { size } = await stat(path);
   let row = 0;
   let unfinished = "";
@@ -59,12 +59,12 @@ export async function* readLines(path: string): AsyncGenerator<Line> {
       if (index === ended) break;
       const share = (index + 1) / (parts[ended] ? ended + 1 : ended);
       const progress = Math.min(1, (bytesBefore + (bytesRead - bytesBefore) * share) / size);
-      yield { row: ++row, progress, text: unfinished };
+      if (++row >= firstRow) yield { row, progress, text: unfinished };
       unfinished = "";
     }
     bytesBefore = bytesRead;
   }
-  if (unfinished) yield { row: row + 1, progress: 1, text: unfinished };
+  if (unfinished && row + 1 >= firstRow) yield { row: row + 1, progress: 1, text: unfinished };
 }
 
 /** The opening lines, from which a file's layout is judged. */

@@ -1,11 +1,10 @@
 import { access, constants, stat } from "node:fs/promises";
 import { extname } from "node:path";
-import { SurefootError } from "../../index.js";
 import { findHeader, isSentence } from "./header.js";
 import { readJson } from "./json.js";
 import { checkTextFile, readHead } from "./lines.js";
 import type { InputShape } from "./shape.js";
-import { checkSize, type InputRow, LIMITS, type ReadOptions } from "./source.js";
+import { badFile, checkSize, type InputRow, LIMITS, type ReadOptions } from "./source.js";
 import { readText } from "./text.js";
 
 export type { InputRow, ReadOptions, Split } from "./source.js";
@@ -34,16 +33,16 @@ const MOST_NOTES = 20;
 export async function* readInputs(path: string, shape: InputShape, given: ReadOptions = {}): AsyncGenerator<InputRow> {
   const noted = new Set<string>();
   const onNote = (note: string): void => {
-    if (noted.has(note) || noted.size === MOST_NOTES) return;
+    if (noted.has(note) || noted.size > MOST_NOTES) return;
     noted.add(note);
-    given.onNote?.(note);
+    given.onNote?.(noted.size > MOST_NOTES ? "Further notes on this file are not shown." : note);
   };
   let empty = true;
   for await (const row of await openRows(path, shape, { ...given, onNote })) {
     empty = false;
     yield row;
   }
-  if (empty) throw new SurefootError("invalid_file", `${path} holds no inputs.`, "Check that it is the right file.");
+  if (empty) throw badFile(`${path} holds no inputs.`, "Check that it is the right file.");
 }
 
 async function openRows(path: string, shape: InputShape, options: ReadOptions): Promise<AsyncIterable<InputRow>> {
@@ -51,12 +50,11 @@ async function openRows(path: string, shape: InputShape, options: ReadOptions): 
   const extension = extname(path).toLowerCase();
   if (UNSUPPORTED.test(extension)) {
     const remedy = "Save it as .txt, .csv, .xlsx, .json or .jsonl.";
-    throw new SurefootError("invalid_file", `${path} is a ${extension} file, which cannot be read.`, remedy);
+    throw badFile(`${path} is a ${extension} file, which cannot be read.`, remedy);
   }
   if (FORMATS[extension] === "xlsx") checkSize(path, size, LIMITS.xlsxBytes, "Save it as CSV, which is streamed.");
   else await checkTextFile(path, size);
-  const format =
-    FORMATS[extension] ?? (!options.split && (await startsWithHeader(path, shape, options)) ? "csv" : "text");
+  const format = FORMATS[extension] ?? (options.split ? "text" : await formatOfText(path, shape, options));
   for (const flag of ["column", "sheet", "split"] as const) {
     if (options[flag] !== undefined && !APPLIES_TO[flag].includes(format)) {
       options.onNote?.(`--${flag} does not apply to a ${format} file.`);
@@ -79,19 +77,21 @@ async function sizeOf(path: string): Promise<number> {
     .then(() => stat(path))
     .catch((cause: NodeJS.ErrnoException) => {
       const problem = cause.code === "ENOENT" ? `${path} does not exist.` : `${path} cannot be opened (${cause.code}).`;
-      throw new SurefootError("invalid_file", problem, "Check the path and its permissions.", { cause });
+      throw badFile(problem, "Check the path and its permissions.", { cause });
     });
   if (stats.isFile()) return stats.size;
   const [kind, remedy] = stats.isDirectory()
     ? ["a folder", "Pass each file with its own --file."]
     : ["a pipe or a device", "Save its content to a file first."];
-  throw new SurefootError("invalid_file", `${path} is ${kind}.`, remedy);
+  throw badFile(`${path} is ${kind}.`, remedy);
 }
 
-/** Spreadsheets save tab-separated tables as .txt. */
-async function startsWithHeader(path: string, shape: InputShape, { column }: ReadOptions): Promise<boolean> {
-  const first = (await readHead(path)).find((line) => line.trim()) ?? "";
+/** Spreadsheets save tab-separated tables as .txt, and editors save JSON that way. */
+async function formatOfText(path: string, shape: InputShape, { column }: ReadOptions): Promise<Format> {
+  const first = (await readHead(path)).find((line) => line.trim())?.trim() ?? "";
+  if (/^(?:[[{]$|\[\s*[{"])/.test(first)) return "json";
+  if (/^\{\s*"/.test(first) && shape.type === "object") return "jsonl";
   const names = first.split(/\t|[,;|](?! )/);
-  const isTable = (names.length > 1 || column !== undefined) && !first.startsWith("{") && !names.some(isSentence);
-  return isTable && findHeader([names], shape, column) !== undefined;
+  const isTable = (names.length > 1 || column !== undefined) && !names.some(isSentence);
+  return isTable && findHeader([names], shape, column) ? "csv" : "text";
 }

@@ -36,6 +36,10 @@ export function checkSize(path: string, size: number, limit: number, remedy: str
   throw new SurefootError("too_large", problem, remedy);
 }
 
+export function badFile(problem: string, remedy: string, options?: ErrorOptions): SurefootError {
+  return new SurefootError("invalid_file", problem, remedy, options);
+}
+
 export function badInput(problem: string, remedy: string): SurefootError {
   return new SurefootError("invalid_input", problem, remedy);
 }
@@ -48,10 +52,4 @@ export function attempt(read: () => Outcome): Outcome {
     if (error instanceof SurefootError) return { error: error.message };
     throw error;
   }
-}
-
-export async function take<Item>(items: AsyncIterable<Item> | Iterable<Item>, count: number): Promise<Item[]> {
-  const head: Item[] = [];
-  for await (const item of items) if (head.push(item) === count) break;
-  return head;
 }

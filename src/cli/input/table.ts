@@ -1,11 +1,12 @@
-import { isDate } from "./coerce.js";
-import { buildInput, checkMapping, isBlank, type Mapping, mapColumns } from "./columns.js";
-import { dateOrderOf } from "./dates.js";
-import { filledCount, findHeader, HEADER_SEARCH, isSentence, namesOf } from "./header.js";
-import { listed, quoted } from "./names.js";
-import { decimalMarkOf } from "./numbers.js";
+import { checkAlignment, isFragment, type Layout } from "./alignment.js";
+import { buildInput } from "./build-input.js";
+import { type Habits, isDate } from "./coerce.js";
+import { checkMapping, isBlank, type Mapping, mapColumns } from "./columns.js";
+import { type DateOrder, dateOrderOf } from "./dates.js";
+import { filledCount, isDecoration, readHeader } from "./header.js";
+import { type DecimalMark, decimalMarkOf } from "./numbers.js";
 import type { InputShape } from "./shape.js";
-import { attempt, badInput, type InputRow, type Place, type ReadOptions, take } from "./source.js";
+import { attempt, type InputRow, type Place, type ReadOptions } from "./source.js";
 
 export interface TableRow extends Place {
   readonly cells: readonly unknown[];
@@ -23,115 +24,70 @@ export interface Table {
 const ROWS_FOR_HABITS = 10_000;
 
 export async function* readTable(table: Table, shape: InputShape, options: ReadOptions): AsyncGenerator<InputRow> {
-  const { column, onNote } = options;
+  const { onNote } = options;
   const header = await readHeader(table, shape, options);
   if (!header) return;
   const { names } = header;
-  const mapping = mapColumns(names, shape, column);
-  checkMapping(mapping, names, table.name, column);
-  if (mapping.unused.length > 0) onNote?.(`Not used by this flow: ${listed(mapping.unused)}.`);
-  if (mapping.subject !== undefined) onNote?.(`${quoted(String(names[mapping.subject]))} is put before each text.`);
-  await learnHabits(table, mapping);
+  const mapping = mapColumns(names, shape, options.column);
+  checkMapping(mapping, names, table.name, options);
+  const habits = await learnHabits(table, mapping);
+  const layout: Layout = { names, mapping, width: names.findLastIndex((name) => !isBlank(name)) + 1 };
+  const headerText = header.row > 0 ? names.join("").trim() : undefined;
 
-  const width = names.findLastIndex((name) => !isBlank(name)) + 1;
-  const headerText = names.join("").trim();
+  let brokenRow: number | undefined;
   let shortRowSeen = false;
   for await (const { row, progress, cells, error } of table.rows()) {
-    if (row <= header.row) continue;
-    if (error) yield { row, progress, error };
-    else if (filledCount(cells) === 0) continue;
-    else if (header.row > 0 && cells.join("").trim() === headerText) onNote?.("Repeats of the header are skipped.");
-    else {
-      if (cells.length < width && !shortRowSeen) {
+    if (row <= header.row || (!error && (filledCount(cells) === 0 || isDecoration(cells)))) continue;
+    if (error) {
+      brokenRow = row;
+      yield { row, progress, error };
+    } else if (brokenRow !== undefined && isFragment(cells, layout)) {
+      yield { row, progress, error: `This seems to be part of row ${brokenRow}. Correct that row first.` };
+    } else if (cells.join("").trim() === headerText || isTotal(cells)) {
+      onNote?.(`Row ${row} is skipped: it is ${isTotal(cells) ? "a total" : "a repeat of the header"}.`);
+    } else {
+      brokenRow = undefined;
+      if (cells.length < layout.width && !shortRowSeen) {
         shortRowSeen = true;
         onNote?.(`Row ${row} is the first with fewer cells than the header. A text that spans lines needs quotes.`);
       }
       const outcome = attempt(() => {
-        if (table.separator) checkAlignment(cells, names, width, mapping.text, table.separator);
-        else if (filledCount(cells.slice(width)) > 0) onNote?.("Cells in columns with no header are not used.");
-        return buildInput(
-          mapping,
-          cells.map((cell) => (isBlank(cell) ? blankValue : cell)),
-        );
+        if (table.separator) checkAlignment(cells, layout, table.separator);
+        else if (filledCount(cells.slice(layout.width)) > 0) onNote?.("Cells in columns with no header are not used.");
+        return buildInput(mapping, cells.map(tidy), habits);
       });
       yield { row, progress, ...outcome };
     }
   }
 }
 
-const blankValue = null;
-
-async function readHeader(
-  table: Table,
-  shape: InputShape,
-  { column, onNote }: ReadOptions,
-): Promise<{ row: number; names: string[] } | undefined> {
-  const head = await take(table.rows(), HEADER_SEARCH);
-  const found = findHeader(
-    head.map(({ cells }) => cells),
-    shape,
-    column,
-  );
-  const filled = head.filter(({ cells, error }) => error || filledCount(cells) > 0);
-  const header = found ? head[found.index] : filled[0];
-  if (!header) return undefined;
-  if (header.error) throw badInput(`${table.name}, row ${header.row}: the header cannot be read.`, header.error);
-  const names = namesOf(header.cells);
-  const oneColumnOfText = isSentence(names[0] ?? "") && filled.every(({ cells }) => filledCount(cells.slice(1)) === 0);
-  if (!found && column === undefined && oneColumnOfText) {
-    onNote?.("No header was found, so every row is read as text. If the first row is one, pass it to --column.");
-    return { row: 0, names: [shape.textField ?? "text"] };
-  }
-  if (header !== filled[0]) onNote?.(`Row ${header.row} is the header; what is above it is skipped.`);
-  return { row: header.row, names };
+function tidy(cell: unknown): unknown {
+  return (typeof cell === "string" ? cell.trim() || undefined : cell) ?? undefined;
 }
 
-/** Refuses a row whose text an unquoted separator has cut in two. */
-function checkAlignment(
-  cells: readonly unknown[],
-  names: readonly string[],
-  width: number,
-  text: number | undefined,
-  separator: string,
-): void {
-  const remedy = `Put double quotes around any cell that holds ${JSON.stringify(separator)}.`;
-  if (filledCount(cells.slice(width)) > 0) {
-    throw badInput(`The row has ${cells.length} cells but the header has ${width}.`, remedy);
-  }
-  if (text === undefined || text + 1 >= width) return;
-  // The count can be right by accident, when the last cell is empty or left off. Prose has a space after its comma.
-  const next = String(cells[text + 1] ?? "");
-  const spaced = (cell: unknown): boolean => /^ \S/.test(String(cell ?? ""));
-  const spacedThroughout =
-    spaced(names[text + 1]) || (width > 2 && cells.slice(1, width).every(spaced) && cells.length === width && text > 0);
-  const shifted = cells.length > names.length && /\d$/.test(String(cells[text])) && /^\d/.test(next);
-  if (shifted || (spaced(next) && !spacedThroughout && /^ \p{L}[^\d]*(?:$|\s)/u.test(next))) {
-    throw badInput(`The text seems to run on into ${quoted(String(names[text + 1]))}: ${quoted(next)}.`, remedy);
-  }
+function isTotal(cells: readonly unknown[]): boolean {
+  if (!/^(?:grand )?totals?:?$/i.test(String(cells.find((cell) => !isBlank(cell))).trim())) return false;
+  const sums = cells.filter((cell) => !isBlank(cell)).slice(1);
+  return sums.length > 0 && sums.every((cell) => !/\p{L}/u.test(String(cell)));
 }
 
-/** 25/03/2024 settles how 01/02/2024 is read in the same column, and 12,5 settles 1,234. */
-async function learnHabits(table: Table, { columns }: Mapping): Promise<void> {
-  const learners = columns
-    .filter(({ shape }) => isDate(shape) || shape.type === "number" || shape.type === "integer")
-    .map((column) => ({ column, marks: new Set<"." | ",">(), orders: new Set<"day-first" | "month-first">() }));
-  if (learners.length === 0) return;
+/** 25/03/2024 settles how 01/02/2024 is read in the same table, and 12,5 settles 1,234. */
+async function learnHabits(table: Table, { columns }: Mapping): Promise<Habits> {
+  const telling = columns.filter(({ shape }) => isDate(shape) || shape.type === "number" || shape.type === "integer");
+  if (telling.length === 0) return {};
+  const marks = new Set<DecimalMark>();
+  const orders = new Set<DateOrder>();
   for await (const { row, cells } of table.rows()) {
     if (row > ROWS_FOR_HABITS) break;
-    for (const { column, marks, orders } of learners) {
-      const cell = cells[column.index];
+    for (const { index } of telling) {
+      const cell = cells[index];
       if (typeof cell !== "string") continue;
       const [mark, order] = [decimalMarkOf(cell), dateOrderOf(cell)];
       if (mark) marks.add(mark);
       if (order) orders.add(order);
     }
   }
-  for (const { column, marks, orders } of learners) {
-    // Spreadsheets separate with semicolons where the decimal mark is a comma.
-    const unsure = marks.size > 1 || (marks.size === 0 && table.separator === ";");
-    column.habits = {
-      decimalMark: unsure ? "unsure" : [...marks][0],
-      dateOrder: orders.size === 1 ? [...orders][0] : undefined,
-    };
-  }
+  // Spreadsheets separate with semicolons where the decimal mark is a comma.
+  const unsure = marks.size > 1 || (marks.size === 0 && table.separator === ";");
+  return { decimalMark: unsure ? "unsure" : [...marks][0], dateOrder: orders.size === 1 ? [...orders][0] : undefined };
 }

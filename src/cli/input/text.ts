@@ -4,16 +4,19 @@ import type { InputShape } from "./shape.js";
 import { attempt, type InputRow, LIMITS, type Place, type ReadOptions, type Split, TOO_LONG } from "./source.js";
 
 const MAIL_HEADER = /^(?:from|to|cc|subject|date|sent|received|return-path|delivered-to|message-id|mime-version):\s/i;
-const GREETING =
-  /^(?:(?:hi|hello|hey|greetings|good (?:morning|afternoon|evening))(?: [\p{L}.'-]+){0,3}[,:]|(?:hi|hello|hey)(?: there| team| all| support)?[.!]?|dear(?: [\p{L}.'/-]+){1,5}[,:!]?|to whom it may concern[,:]?)$/iu;
+/** A few words and a comma, in any language, or an English salutation. */
+const GREETING = /^(?:\S+(?: \S+){0,3},|dear(?: \S+){1,4}|to whom it may concern\W?)$/i;
+/** In a list, this is a request of its own; in a letter, a blank line follows it. */
+const BARE_GREETING = /^(?:hi|hello|hey|good (?:morning|afternoon|evening))(?: there| team| all| support)?[.!:]?$/i;
 const SIGN_OFF =
-  /^(?:(?:(?:best|kind|warm) )?regards|(?:yours )?(?:sincerely|faithfully)|best wishes|(?:best|cheers|(?:many )?thanks|thank you)(?: in advance)?,|sent from my \w+)(?:[,.]|,? \p{L}+)?$/iu;
+  /^(?:(?:(?:(?:best|kind|warm) )?regards|(?:yours )?(?:sincerely|faithfully)|best wishes)(?:[,.]|, \S+)?|(?:best|cheers|(?:many )?thanks|thank you)(?: in advance)?,|sent from my \w+)$/i;
+const SIGNATURE_LINES = 6;
 const SENTENCE_END = /[.!?…]["')”]?$/;
 
 const NOTES: Readonly<Record<Split, string>> = {
   none: "The file reads like one message, so it is one input. For several, pass --split lines or --split paragraphs.",
   paragraphs: "The lines are wrapped, so each paragraph is one input. Otherwise pass --split none or --split lines.",
-  lines: "Each line is one input. If the file is one message, pass --split none.",
+  lines: "Each line is one input. If a message spans lines, pass --split none or --split paragraphs.",
 };
 
 export async function* readText(path: string, shape: InputShape, options: ReadOptions): AsyncGenerator<InputRow> {
@@ -43,23 +46,19 @@ export async function* readText(path: string, shape: InputShape, options: ReadOp
 
 async function chooseSplit(path: string, { onNote }: ReadOptions): Promise<Split> {
   const head = (await readHead(path)).map((line) => line.trim());
-  const lines = head.filter(Boolean);
-  const split = isLetter(lines) ? "none" : isWrapped(head) ? "paragraphs" : "lines";
-  if (lines.length > 1) onNote?.(NOTES[split]);
+  const split = isLetter(head) ? "none" : isWrapped(head) ? "paragraphs" : "lines";
+  if (head.filter(Boolean).length > 1) onNote?.(NOTES[split]);
   return split;
 }
 
-function isLetter(lines: readonly string[]): boolean {
+function isLetter(head: readonly string[]): boolean {
+  const lines = head.filter(Boolean);
   const [first = "", second = ""] = lines;
   // A list in which every line starts "Subject:" is not an e-mail.
   if (MAIL_HEADER.test(first) && first.split(":")[0] !== second.split(":")[0]) return true;
-  return (
-    GREETING.test(first) ||
-    lines
-      .slice(1)
-      .slice(-5)
-      .some((line) => SIGN_OFF.test(line))
-  );
+  if (GREETING.test(first) && !second.endsWith(",")) return true;
+  if (BARE_GREETING.test(first) && !head[head.indexOf(first) + 1]) return true;
+  return lines.some((line, index) => index > 0 && index >= lines.length - SIGNATURE_LINES && SIGN_OFF.test(line));
 }
 
 /** Wrapped prose has long lines that stop in mid-sentence and go on in lower case, and it ends its sentences. */

@@ -1,9 +1,8 @@
 import readExcelFile from "read-excel-file/node";
-import { SurefootError } from "../../index.js";
 import { filledCount, findHeader, HEADER_SEARCH } from "./header.js";
 import { listed, quoted } from "./names.js";
 import type { InputShape } from "./shape.js";
-import type { InputRow, ReadOptions } from "./source.js";
+import { badFile, type InputRow, type ReadOptions } from "./source.js";
 import { readTable, type TableRow } from "./table.js";
 
 interface Sheet {
@@ -17,11 +16,15 @@ export async function* readXlsx(path: string, shape: InputShape, options: ReadOp
     sheets = await readExcelFile(path);
   } catch (cause) {
     const remedy = "Save it again as .xlsx, without a password, or as CSV.";
-    throw new SurefootError("invalid_file", `${path} is not a readable .xlsx workbook.`, remedy, { cause });
+    throw badFile(`${path} is not a readable .xlsx workbook.`, remedy, { cause });
   }
   const chosen = chooseSheet(path, sheets, shape, options);
   if (!chosen) return;
   const { sheet, data } = chosen;
+  // The library gives error cells as empty, so a row of them cannot be told from a blank one.
+  const gap = data.findIndex((cells, index) => filledCount(cells) === 0 && filledCount(data[index - 1] ?? []) > 0);
+  if (gap >= 0)
+    options.onNote?.(`Rows that are empty or hold only errors like #NAME? are skipped, first row ${gap + 1}.`);
   function* rows(): Generator<TableRow> {
     for (const [index, cells] of data.entries()) {
       yield { row: index + 1, progress: (index + 1) / data.length, cells: cells.map(withPlainLineBreaks) };
@@ -46,7 +49,7 @@ function chooseSheet(
     const found = named ?? sheets[Number(wanted) - 1];
     if (found) return found;
     const problem = `${path} has no sheet ${quoted(wanted)}. It has: ${names(sheets)}.`;
-    throw new SurefootError("invalid_file", problem, "Pass one of these to --sheet.");
+    throw badFile(problem, "Pass one of these to --sheet.");
   }
   const filled = sheets.filter(({ data }) => data.some((cells) => filledCount(cells) > 0));
   if (filled.length <= 1) return filled[0];
@@ -54,7 +57,7 @@ function chooseSheet(
   const [only] = fitting;
   if (!only || fitting.length > 1) {
     const problem = `${path} has several sheets that could hold the inputs: ${names(only ? fitting : filled)}.`;
-    throw new SurefootError("invalid_file", problem, "Choose one with --sheet.");
+    throw badFile(problem, "Choose one with --sheet.");
   }
   onNote?.(`Sheet ${quoted(only.sheet)} is read, and not ${names(filled.filter((other) => other !== only))}.`);
   return only;

@@ -1,0 +1,32 @@
+import { coerce, type Habits, isRecord, spell } from "./coerce.js";
+import { isBlank, type Mapping } from "./columns.js";
+import { badInput } from "./source.js";
+
+export function buildInput(
+  mapping: Mapping,
+  values: readonly unknown[],
+  habits?: Habits,
+): { input: unknown; id?: string } {
+  const valueAt = (index: number | undefined): unknown => (index === undefined ? undefined : values[index]);
+  let input: unknown = {};
+  for (const { index, path, shape } of mapping.columns) {
+    const raw = index === mapping.text ? withSubject(valueAt(mapping.subject), values[index]) : values[index];
+    const value = coerce(raw, shape, path.join(".") || "text", habits);
+    if (value !== undefined) input = withValue(input, path, value);
+    else if (path.length === 0) throw badInput("The text is empty.", "Fill it in, or remove the row.");
+  }
+  const id = valueAt(mapping.id);
+  const usable = typeof id === "string" ? !isBlank(id) : Number.isSafeInteger(id);
+  return usable ? { input, id: String(id).trim() } : { input };
+}
+
+function withSubject(subject: unknown, body: unknown): unknown {
+  if (isBlank(subject) || isRecord(subject) || isRecord(body) || Array.isArray(body)) return body;
+  return isBlank(body) ? subject : `${spell(subject).trim()}\n\n${spell(body).trim()}`;
+}
+
+function withValue(target: unknown, [key, ...rest]: readonly string[], value: unknown): unknown {
+  if (key === undefined) return isRecord(target) && isRecord(value) ? { ...target, ...value } : value;
+  const record = isRecord(target) ? target : {};
+  return { ...record, [key]: withValue(record[key], rest, value) };
+}
