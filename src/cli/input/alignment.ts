@@ -1,29 +1,38 @@
 import type { Mapping } from "./columns.js";
-import { filledCount } from "./header.js";
-import { quoted } from "./names.js";
+import { filledCount, isSentence } from "./header.js";
+import { isIdentifierName, quoted } from "./names.js";
 import { badInput } from "./source.js";
+import type { TableRow } from "./table.js";
 
 export interface Layout {
   readonly names: readonly string[];
   /** Columns up to the last named one. */
   readonly width: number;
   readonly mapping: Mapping;
+  /** Cells in a typical row: more than `width` when rows end with a separator. */
+  readonly usualLength: number;
 }
 
 /** Refuses a row whose cells an unquoted separator has shifted. */
-export function checkAlignment(cells: readonly unknown[], { names, width, mapping }: Layout, separator: string): void {
+export function checkAlignment({ cells, source = "" }: TableRow, layout: Layout, separator: string): void {
+  const { names, width, mapping, usualLength } = layout;
   const remedy = `Put double quotes around any cell that holds ${JSON.stringify(separator)}.`;
   if (cells.length > width && filledCount(cells.slice(width)) > 0) {
     throw badInput(`The row has ${cells.length} cells but the header has ${width}.`, remedy);
   }
+  if (separator !== "," && separator !== ";") return;
   // The count can be right by accident, when the row's last cell is empty or left off.
   for (const index of [mapping.subject, mapping.text]) {
     if (index === undefined || index + 1 >= width) continue;
-    const { type = "string", choices } = mapping.columns.find((column) => column.index === index + 1)?.shape ?? {};
+    const neighbour = mapping.columns.find((column) => column.index === index + 1);
+    const { type = "string", choices } = neighbour?.shape ?? {};
     // Words in a column of numbers, dates or choices fail by themselves.
     if ((type !== "string" && type !== "any") || choices) continue;
     const [cell, next] = [String(cells[index] ?? ""), String(cells[index + 1] ?? "")];
-    if (runsOn(cell, next, cells.length > names.length)) {
+    const proseAsId = isIdentifierName(neighbour?.path.at(-1) ?? "") && isSentence(next);
+    if (!proseAsId && !runsOn(cell, next, cells.length > usualLength)) continue;
+    const partedByQuote = source.includes(`"${separator}${next}`) || source.includes(`${separator}"${next}`);
+    if (!partedByQuote) {
       throw badInput(`The text seems to run on into ${quoted(String(names[index + 1]))}: ${quoted(next)}.`, remedy);
     }
   }
@@ -33,8 +42,9 @@ function runsOn(cell: string, next: string, hasSpareCell: boolean): boolean {
   const severalWords = /\S\s+\S/.test(next);
   const afterProseComma = next.startsWith(" ") && !cell.startsWith(" ");
   if (afterProseComma && (severalWords || (/\p{L}/u.test(next) && !/\d/.test(next)))) return true;
-  const insideNumber = /\d/.test(cell.slice(-1)) && /^\d{2,3}\b/.test(next);
-  return (insideNumber && severalWords) || (hasSpareCell && (insideNumber || severalWords));
+  const beforeDigits = /^\d{2,3}\b/.test(next);
+  if (hasSpareCell) return severalWords || (beforeDigits && /\d/.test(cell.slice(-1)));
+  return severalWords && beforeDigits && /\p{Sc}\d{1,3}$/u.test(cell.slice(-4));
 }
 
 /** After a row with a broken quote, tells what is left of its text from the next whole row. */

@@ -9,12 +9,16 @@ export interface Dialect {
   readonly padded: boolean;
 }
 
+/** Does not occur in text, so the commas in a one-column file stay in their cell. */
+export const ONE_COLUMN: Dialect = { separator: "\u001f", padded: false };
+
 /** Undefined if the text ends inside a quoted cell. A quote in the middle of a cell is ordinary text. */
 export function splitRecord(text: string, { separator, padded }: Dialect): string[] | undefined {
   if (!text.includes('"')) return (padded ? text.replaceAll(`${separator} `, separator) : text).split(separator);
   try {
     const options = { delimiter: separator, record_delimiter: "\n", relax_quotes: true, ltrim: padded };
-    return parse(text.replace(/" +$/, '"'), options)[0];
+    const afterLastQuote = separator === ONE_COLUMN.separator ? /"[ ,;]+$/ : /" +$/;
+    return parse(text.replace(afterLastQuote, '"'), options)[0];
   } catch (error) {
     if (error instanceof CsvError) return undefined;
     throw error;
@@ -44,7 +48,7 @@ export async function* readRecords(
   const putBack: Line[] = [];
   const next = async (): Promise<Line | undefined> => putBack.pop() ?? (await source.next()).value;
 
-  async function readSpanning(first: Line): Promise<Pick<TableRow, "cells" | "error">> {
+  async function readSpanning(first: Line): Promise<Pick<TableRow, "cells" | "error" | "source">> {
     const lines = [first];
     let size = first.text.length;
     let state = "open";
@@ -56,13 +60,14 @@ export async function* readRecords(
     }
     const texts = lines.map(({ text }) => text);
     if (state === "closed") {
-      const cells = size <= LIMITS.rowCharacters && splitRecord(texts.join("\n"), dialect);
+      const joined = texts.join("\n");
+      const cells = size <= LIMITS.rowCharacters && splitRecord(joined, dialect);
       if (!cells) return { cells: [], error: TOO_LONG };
       if (texts.every((text) => looksLikeRow(text, cells.length, dialect))) {
         const span = `Lines ${first.row} to ${first.row + lines.length - 1}`;
         onNote?.(`${span} are quoted as one row but look like several. If they are, remove the stray quotes.`);
       }
-      return { cells };
+      return { cells, source: joined };
     }
     if (size <= LIMITS.rowCharacters) for (const line of lines.slice(1).reverse()) putBack.push(line);
     else {
@@ -81,7 +86,7 @@ export async function* readRecords(
       row++;
       const tooLong = text.length > LIMITS.rowCharacters;
       const cells = tooLong ? undefined : splitRecord(text, dialect);
-      if (cells) yield { row, progress, cells };
+      if (cells) yield { row, progress, cells, source: text };
       else yield { row, progress, ...(tooLong ? { cells: [], error: TOO_LONG } : await readSpanning(line)) };
     }
   } finally {

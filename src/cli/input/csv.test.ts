@@ -52,7 +52,7 @@ describe("a table as people save it", () => {
 
   it("keeps the commas of a one-column file, with or without a header", async () => {
     const expected = [{ input: "Hello, my screen is dark" }, { input: "Slow, very slow" }];
-    const body = 'Hello, my screen is dark\n"Slow, very slow"';
+    const body = 'Hello, my screen is dark\n"Slow, very slow",';
     expect((await read("a.csv", `message\n${body}`)).inputs).toEqual(expected);
     expect(await read("a.csv", body)).toMatchObject({ inputs: expected, notes: expect.stringContaining("No header") });
   });
@@ -99,6 +99,7 @@ describe("damaged rows", () => {
     "Hello, it broke,",
     "Charged $1,200 twice",
     "Hello,it broke,",
+    "Hello,my screen went dark",
     '"Never closed,7',
   ])("fails only the row %s", async (row) => {
     const { inputs, errors } = await read("a.csv", `input,customer_id\n${row}\nNext,8\n"Last, one",9`);
@@ -107,6 +108,14 @@ describe("damaged rows", () => {
       { input: "Next", customer_id: "8" },
       { input: "Last, one", customer_id: "9" },
     ]);
+  });
+
+  it.each([
+    "Error 500,12 Main Street\nSlow,Elm Road",
+    "Broken,Main Street,\nSlow,Elm Road,",
+    '"Broken", Main Street\nSlow," Elm Road"',
+  ])("sees no damage in %j", async (rows) => {
+    expect((await read("a.csv", `input,address\n${rows}`)).inputs).toHaveLength(2);
   });
 
   it("keeps stray quotes as text", async () => {

@@ -1,4 +1,4 @@
-import { type Dialect, readRecords, splitRecord } from "./csv-records.js";
+import { type Dialect, ONE_COLUMN, readRecords, splitRecord } from "./csv-records.js";
 import { findHeader, HEADER_SEARCH } from "./header.js";
 import { readHead } from "./lines.js";
 import type { InputShape } from "./shape.js";
@@ -6,8 +6,6 @@ import type { InputRow, ReadOptions } from "./source.js";
 import { readTable } from "./table.js";
 
 const SEPARATORS = [",", ";", "\t", "|"];
-/** Does not occur in text, so the commas in a one-column file stay in their cell. */
-const ONE_COLUMN: Dialect = { separator: "\u001f", padded: false };
 
 export async function* readCsv(path: string, shape: InputShape, options: ReadOptions): AsyncGenerator<InputRow> {
   const dialect = findDialect((await readHead(path)).slice(0, HEADER_SEARCH), shape, options.column);

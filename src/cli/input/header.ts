@@ -32,7 +32,7 @@ export async function readHeader(
   table: Table,
   shape: InputShape,
   { column, onNote }: ReadOptions,
-): Promise<{ row: number; names: string[] } | undefined> {
+): Promise<{ row: number; names: string[]; usualLength: number } | undefined> {
   const head: TableRow[] = [];
   for await (const row of table.rows()) if (head.push(row) === HEADER_SEARCH) break;
   const found = findHeader(
@@ -45,13 +45,18 @@ export async function readHeader(
   if (!header) return undefined;
   if (header.error) throw badFile(`The header of ${table.name} cannot be read.`, header.error);
   const names = namesOf(header.cells);
+  const lengths = filled
+    .filter(({ row }) => row > header.row)
+    .map(({ cells }) => cells.length)
+    .sort((a, b) => a - b);
+  const usualLength = Math.max(names.length, lengths[(lengths.length - 1) >> 1] ?? 0);
   const oneColumnOfText = isSentence(names[0] ?? "") && filled.every(({ cells }) => filledCount(cells.slice(1)) === 0);
   if (!found && column === undefined && oneColumnOfText) {
     onNote?.("No header was found, so every row is read as text. If the first row is one, pass it to --column.");
-    return { row: 0, names: [shape.textField ?? "text"] };
+    return { row: 0, names: [shape.textField ?? "text"], usualLength };
   }
   if (header !== filled[0]) onNote?.(`Row ${header.row} is the header; what is above it is skipped.`);
-  return { row: header.row, names };
+  return { row: header.row, names, usualLength };
 }
 
 /** The first of the rows that name the most fields. */

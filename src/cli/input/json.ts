@@ -59,7 +59,7 @@ async function parseDocument(path: string): Promise<unknown> {
     const reason = (cause as Error).message
       .replace(/\s+/g, " ")
       .replace(" is not valid JSON", "")
-      .replace(/ in JSON at position (\d+).*/, (_, at) => {
+      .replace(/(?: in JSON)? at position (\d+).*/, (_, at) => {
         return ` on line ${text.slice(0, Number(at)).split("\n").length}`;
       });
     const remedy = "Correct it: JSON has double quotes, no comments and no trailing commas.";

@@ -11,6 +11,8 @@ import { attempt, type InputRow, type Place, type ReadOptions } from "./source.j
 export interface TableRow extends Place {
   readonly cells: readonly unknown[];
   readonly error?: string;
+  /** The row as written in a text file. */
+  readonly source?: string;
 }
 
 export interface Table {
@@ -27,16 +29,17 @@ export async function* readTable(table: Table, shape: InputShape, options: ReadO
   const { onNote } = options;
   const header = await readHeader(table, shape, options);
   if (!header) return;
-  const { names } = header;
+  const { names, usualLength } = header;
   const mapping = mapColumns(names, shape, options.column);
   checkMapping(mapping, names, table.name, options);
   const habits = await learnHabits(table, mapping);
-  const layout: Layout = { names, mapping, width: names.findLastIndex((name) => !isBlank(name)) + 1 };
+  const layout: Layout = { names, mapping, usualLength, width: names.findLastIndex((name) => !isBlank(name)) + 1 };
   const headerText = header.row > 0 ? names.join("").trim() : undefined;
 
   let brokenRow: number | undefined;
   let shortRowSeen = false;
-  for await (const { row, progress, cells, error } of table.rows()) {
+  for await (const tableRow of table.rows()) {
+    const { row, progress, cells, error } = tableRow;
     if (row <= header.row || (!error && (filledCount(cells) === 0 || isDecoration(cells)))) continue;
     if (error) {
       brokenRow = row;
@@ -52,7 +55,7 @@ export async function* readTable(table: Table, shape: InputShape, options: ReadO
         onNote?.(`Row ${row} is the first with fewer cells than the header. A text that spans lines needs quotes.`);
       }
       const outcome = attempt(() => {
-        if (table.separator) checkAlignment(cells, layout, table.separator);
+        if (table.separator) checkAlignment(tableRow, layout, table.separator);
         else if (filledCount(cells.slice(layout.width)) > 0) onNote?.("Cells in columns with no header are not used.");
         return buildInput(mapping, cells.map(tidy), habits);
       });
