@@ -1,6 +1,6 @@
 import type { Duration } from "../core/duration.js";
 import type { Schema } from "../core/schema.js";
-import type { Awaitable, Exit, Priority } from "../core/vocabulary.js";
+import type { Awaitable, Decision, Exit, Priority } from "../core/vocabulary.js";
 import type { Context } from "./context.js";
 import type { Flow, ReviewOutcome, Sensitive, Standing } from "./flow.js";
 
@@ -87,6 +87,8 @@ export interface ReviewOptions<V, Field> {
   readonly timeout?: Duration;
   /** Why a person is needed. By default, the reason of the route that led here. */
   readonly reason?: (state: V) => string;
+  /** Tells the reviewer what each decision does. By default, where its route leads. */
+  readonly labels?: Readonly<Partial<Record<Decision, string>>>;
 }
 
 export interface Builder<Raw, I, S, O, N extends string, R extends string> {

@@ -42,7 +42,7 @@ class FlowBuilder {
     if (typeof options?.show !== "function") {
       throw flowError(this.settings.name, `review "${name}" has no show function`, "Say what the reviewer sees.");
     }
-    refuseUnknown(options, ["show", "edits", "timeout", "reason"], `Review "${name}"`);
+    refuseUnknown(options, ["show", "edits", "timeout", "reason", "labels"], `Review "${name}"`);
     const { timeout, ...rest } = options;
     const timeoutMs = timeout === undefined ? undefined : toMilliseconds(timeout, `The timeout of review "${name}"`);
     return this.add(name, { kind: "review", ...rest, timeoutMs });

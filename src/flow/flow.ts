@@ -28,8 +28,8 @@ export interface Standing {
 export interface Sensitive<View> {
   /** Fields whose whole value is masked, at any depth. */
   readonly fields?: readonly string[];
-  /** Values known to identify the requester. They are masked wherever they occur. */
-  readonly values?: (state: View) => readonly string[];
+  /** Values known to identify the requester. The text and numbers inside them are masked wherever they occur. */
+  readonly values?: (state: View) => readonly unknown[];
 }
 
 export interface Edge {
@@ -57,6 +57,7 @@ export interface ReviewNode {
   readonly edits?: string;
   readonly timeoutMs?: number;
   readonly reason?: (view: Fields) => string;
+  readonly labels?: Readonly<Partial<Record<Decision, string>>>;
   readonly routes: Readonly<Record<ReviewOutcome, Edge>>;
 }
 

@@ -62,11 +62,6 @@ export interface RunSummary {
   readonly updatedAt: Date;
 }
 
-export interface RunHead {
-  readonly id: string;
-  readonly seq: number;
-}
-
 export interface ReviewRow {
   readonly id: string;
   readonly status: ReviewStatus;
@@ -123,11 +118,11 @@ export interface Store {
   stoppedAmong(ids: readonly string[]): Promise<string[]>;
   ownedBy(worker: string): Promise<string[]>;
   /** Runs whose worker's lease has run out, then queued ones, oldest first. */
-  claimable(flow: FlowVersion, worker: string, limit: number): Promise<RunHead[]>;
+  claimable(flow: FlowVersion, worker: string, limit: number): Promise<string[]>;
   /** Most pressing first, then oldest first. */
   reviews(filter: ReviewFilter): Promise<ReviewRow[]>;
   review(id: string): Promise<ReviewRow | undefined>;
-  reviewsDue(now: number, limit: number): Promise<string[]>;
+  reviewsDue(now: number, limit: number): Promise<{ readonly id: string; readonly runId: string }[]>;
   /** Oldest first. `after` is the digest of a record's ID. */
   records(collection: string, page: Page): Promise<RecordRow[]>;
   /** Extends the worker's lease, by the database's clock. */

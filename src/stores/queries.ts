@@ -8,7 +8,6 @@ import type {
   ReviewFilter,
   ReviewRow,
   RunFilter,
-  RunHead,
   RunSummary,
 } from "../journal/store.js";
 
@@ -68,17 +67,17 @@ export abstract class Queries {
     return this.ids(sql, [worker]);
   }
 
-  async claimable({ name, version }: FlowVersion, worker: string, limit: number): Promise<RunHead[]> {
-    const from = "SELECT id, seq FROM runs WHERE status NOT IN ('done', 'cancelled') AND flow = ? AND version = ?";
-    const orphans = await this.select(
+  async claimable({ name, version }: FlowVersion, worker: string, limit: number): Promise<string[]> {
+    const from = "SELECT id FROM runs WHERE status NOT IN ('done', 'cancelled') AND flow = ? AND version = ?";
+    const orphans = await this.ids(
       `${from} AND status = 'running' AND owner <> ? AND owner NOT IN (${this.liveWorkersSql()}) ORDER BY id LIMIT ?`,
       [name, version, worker, limit],
     );
-    const queued = await this.select(
+    const queued = await this.ids(
       `${from} AND status = 'queued' AND (reason IS NULL OR reason <> '${STRANDED}') ORDER BY id LIMIT ?`,
       [name, version, limit - orphans.length],
     );
-    return [...orphans, ...queued] as unknown as RunHead[];
+    return [...orphans, ...queued];
   }
 
   async reviews({ flow, kind, runId, status = "open", ...page }: ReviewFilter): Promise<ReviewRow[]> {
@@ -97,8 +96,9 @@ export abstract class Queries {
     return (await this.select(`SELECT ${REVIEW_COLUMNS} FROM reviews WHERE id = ?`, [id])).map(toReviewRow)[0];
   }
 
-  reviewsDue(now: number, limit: number): Promise<string[]> {
-    return this.ids("SELECT id FROM reviews WHERE due_at <= ? ORDER BY due_at LIMIT ?", [now, limit]);
+  async reviewsDue(now: number, limit: number): Promise<{ id: string; runId: string }[]> {
+    const sql = "SELECT id, run_id FROM reviews WHERE due_at <= ? ORDER BY due_at LIMIT ?";
+    return (await this.select(sql, [now, limit])).map((row) => ({ id: String(row.id), runId: String(row.run_id) }));
   }
 
   async records(collection: string, page: Page): Promise<RecordRow[]> {

@@ -1,0 +1,103 @@
+import { redact, type StoppedRun, type SurefootError } from "../index.js";
+import { EXIT, hasFailed } from "./exit-codes.js";
+import { textOf } from "./input/from-text.js";
+import type { InputShape } from "./input/shape.js";
+import { Progress } from "./progress.js";
+import { headline, withoutState } from "./show-run.js";
+import { clip, inert, paint, print, printJson, toJson, warn, width } from "./terminal.js";
+import type { Workspace } from "./workspace.js";
+
+export type RowResult = {
+  readonly file: string;
+  readonly row: number;
+  readonly rowId?: string;
+  readonly progress: number;
+} & (
+  | { readonly input: unknown; readonly run: StoppedRun }
+  | { readonly error: { readonly code: string; readonly message: string } }
+);
+
+/** Enough of a message for one line, and for the redactor to see past the place where that line is cut. */
+const PREVIEW_SOURCE = 600;
+
+/** Prints each row's result as it comes, and the totals at the end. */
+export class BatchReport {
+  private readonly progress = new Progress();
+  private readonly startedAt = Date.now();
+  private readonly counts = new Map<string, number>();
+  private repeats = 0;
+  private firstReviewId: string | undefined;
+
+  constructor(
+    private readonly space: Workspace,
+    private readonly shape: InputShape,
+    private readonly fileCount: number,
+  ) {}
+
+  note(text: string): void {
+    this.progress.around(() => warn(text));
+  }
+
+  addBadFile(file: string, { code, message }: SurefootError): void {
+    process.exitCode = EXIT.failed;
+    if (this.space.json) printJson({ file, error: { code, message } });
+    this.note(`error: ${message}`);
+  }
+
+  add(result: RowResult): void {
+    const { file, row, rowId } = result;
+    const place = `${this.fileCount > 1 ? `${file} ` : ""}row ${row}`;
+    this.progress.advance(result.progress);
+    if ("error" in result) {
+      this.count("bad", true);
+      if (this.space.json) printJson({ file, row, rowId, error: result.error });
+      this.note(`error: ${place}: ${result.error.message}`);
+      return;
+    }
+    const { run, input } = result;
+    this.count(run.exit ?? run.status, hasFailed(run));
+    if (run.createdAt.getTime() < this.startedAt) this.repeats++;
+    if (run.status === "waiting") this.firstReviewId ??= run.reviewId;
+    this.progress.around(() => {
+      if (this.space.json) printJson({ ...withoutState(run), file, row, rowId });
+      else print(this.describe(place, run, input));
+    });
+  }
+
+  end(): void {
+    this.progress.end();
+    const { json, command, stopping } = this.space;
+    if (this.counts.size === 0) return;
+    const say = json ? warn : (text: string): void => print(inert(text));
+    const total = [...this.counts.values()].reduce((sum, count) => sum + count);
+    say(
+      `${total} ${total === 1 ? "row" : "rows"}: ${[...this.counts].map(([kind, count]) => `${count} ${kind}`).join(", ")}.`,
+    );
+    if (this.repeats > 0)
+      say(`Started by an earlier batch and not repeated: ${this.repeats}. A new --key runs them afresh.`);
+    if (stopping.aborted) say("Interrupted. The same command goes on from here.");
+    if (json || !this.firstReviewId) return;
+    say(`\nSee what is waiting:  ${command("reviews list")}`);
+    say(`Read one:             ${command(`reviews show ${this.firstReviewId}`)}`);
+    say(`Decide it:            ${command(`reviews decide ${this.firstReviewId} approve --by NAME`)}`);
+    say("Other decisions:      edit --value TEXT, reject, escalate, request_more_info");
+  }
+
+  private count(kind: string, failed: boolean): void {
+    this.counts.set(kind, (this.counts.get(kind) ?? 0) + 1);
+    if (failed) process.exitCode = EXIT.failed;
+  }
+
+  private describe(place: string, run: StoppedRun, input: unknown): string {
+    const room = width() - 6;
+    const { answer } = (run.output ?? {}) as { answer?: unknown };
+    const result = run.error?.message ?? (typeof answer === "string" ? answer : (toJson(run.output) ?? ""));
+    const id = run.status === "waiting" ? run.reviewId : run.exit === "RETRY" ? run.requestId : run.id;
+    return [
+      `${paint("bold", inert(place))}  ${headline(run)}  ${paint("dim", id)}`,
+      `  > ${clip(redact(textOf(this.shape, input).slice(0, PREVIEW_SOURCE)).text, room)}`,
+      ...(result ? [`    ${paint("dim", clip(result, room))}`] : []),
+      "",
+    ].join("\n");
+  }
+}

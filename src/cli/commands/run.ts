@@ -1,0 +1,39 @@
+import { type Run, SurefootError } from "../../index.js";
+import { type BatchOptions, runBatch } from "../batch.js";
+import { flowNamed, type GlobalOptions, loadConfig } from "../config.js";
+import { inputFromText } from "../input/from-text.js";
+import { inputShape } from "../input/shape.js";
+import { reportRun } from "../show-run.js";
+import { warn } from "../terminal.js";
+import { inWorkspace } from "../workspace.js";
+
+export async function run(
+  name: string,
+  text: string | undefined,
+  options: GlobalOptions & BatchOptions,
+): Promise<void> {
+  const config = await loadConfig(options);
+  const flow = flowNamed(config, name);
+  if ((text === undefined) === (options.file.length === 0)) {
+    const problem = text === undefined ? "There is nothing to run." : "Both text and --file were given.";
+    throw new SurefootError("invalid_option", problem, "Give the text in quotes, or --file with a path.");
+  }
+  const input = text === undefined ? undefined : inputFromText(inputShape(flow.inputSchema), text);
+  if (config.isBuiltIn && !options.json) warn("No model is configured: the built-in flow runs on local code alone.\n");
+  await inWorkspace(options, { config, creates: true }, async (space) => {
+    if (text === undefined) await runBatch(space, flow, options);
+    else reportRun(space, (await space.engine.run(flow, input, { key: options.key })) as Run);
+  });
+}
+
+export function reply(requestId: string, text: string, options: GlobalOptions & { key?: string }): Promise<void> {
+  return inWorkspace(options, {}, async (space) => {
+    const [last] = await space.engine.list({ requestId, limit: 1 });
+    if (!last) {
+      throw new SurefootError("not_found", `There is no request "${requestId}".`, "A request's ID starts with req_.");
+    }
+    const shape = inputShape(flowNamed(space.config, last.flow, last.version).inputSchema);
+    const input = inputFromText(shape, text, { partial: true });
+    reportRun(space, await space.engine.reply(requestId, input, { key: options.key }));
+  });
+}

@@ -1,0 +1,41 @@
+import type { Run, RunSummary } from "../index.js";
+import { EXIT, hasFailed } from "./exit-codes.js";
+import { type Colour, clip, inert, paint, print, printJson, printOutline } from "./terminal.js";
+import type { Workspace } from "./workspace.js";
+
+const COLOURS: Readonly<Record<string, Colour>> = {
+  SUCCESS: "green",
+  RETRY: "cyan",
+  waiting: "yellow",
+  ESCALATE: "red",
+};
+
+export function withoutState({ state: _, ...run }: Run): Omit<Run, "state"> {
+  return run;
+}
+
+export function standingOf({ status, exit, reason }: Run | RunSummary): string {
+  return `${exit ?? status}${reason ? ` (${clip(reason, 60)})` : ""}`;
+}
+
+export function headline(run: Run): string {
+  return paint(COLOURS[run.exit ?? run.status] ?? "dim", standingOf(run));
+}
+
+/** Prints the run that a command has moved, and fails the command if the run met a fault. */
+export function reportRun(space: Workspace, run: Run): void {
+  if (hasFailed(run)) process.exitCode = EXIT.failed;
+  if (space.json) printJson(withoutState(run));
+  else printRun(space, run);
+}
+
+export function printRun({ command }: Workspace, run: Run): void {
+  print(`${headline(run)}  ${paint("dim", `${run.flow}, run ${run.id}, request ${run.requestId}`)}`);
+  if (run.output !== undefined) printOutline(run.output);
+  if (run.error) printOutline({ error: run.error.message });
+  if (run.status === "waiting") {
+    print(`\nRead it:    ${inert(command(`reviews show ${run.reviewId}`))}`);
+    print(`Decide it:  ${inert(command(`reviews decide ${run.reviewId} <decision> --by NAME`))}`);
+  } else if (run.exit === "RETRY") print(`\nReply:  ${inert(command(`reply ${run.requestId} "<text>"`))}`);
+  else if (run.exit === "ESCALATE") print(`\nA person owns it now:  ${inert(command(`reviews show ${run.reviewId}`))}`);
+}

@@ -1,0 +1,66 @@
+import { existsSync } from "node:fs";
+import { createEngine, type Engine, SurefootError } from "../index.js";
+import { type Config, type GlobalOptions, loadConfig } from "./config.js";
+import { EXIT } from "./exit-codes.js";
+import { warn } from "./terminal.js";
+
+/** What a command works with. */
+export interface Workspace {
+  readonly engine: Engine;
+  readonly config: Config;
+  readonly json: boolean;
+  /** Aborts on Ctrl-C or SIGTERM, as the engine begins to close. */
+  readonly stopping: AbortSignal;
+  /** A command line that the user can paste, aimed at the same database. */
+  command(words: string): string;
+}
+
+interface Needs {
+  /** Whether a missing database is made, or is taken for a mistyped path. */
+  readonly creates?: boolean;
+  readonly worker?: boolean;
+  readonly concurrency?: number;
+  readonly config?: Config;
+}
+
+export async function inWorkspace(
+  options: GlobalOptions,
+  needs: Needs,
+  work: (space: Workspace) => Promise<void>,
+): Promise<void> {
+  const config = needs.config ?? (await loadConfig(options));
+  if (!needs.creates && !config.database.includes("://") && !existsSync(config.database)) {
+    throw new SurefootError(
+      "not_found",
+      `There is no database at ${config.database}.`,
+      "Check --db, or start a run first.",
+    );
+  }
+  const concurrency = needs.concurrency ?? config.concurrency;
+  const { isBuiltIn: _, ...engineOptions } = config;
+  const engine = await createEngine({ ...engineOptions, concurrency, worker: needs.worker === true });
+  const stop = new AbortController();
+  const onSignal = (): void => {
+    if (stop.signal.aborted) process.exit(EXIT.interrupted);
+    warn("\nStopping once the nodes under way have finished. Interrupt again to stop now.");
+    stop.abort();
+    // The `finally` below awaits the same closing, and reports its failure.
+    engine.close().catch(() => {});
+  };
+  process.on("SIGINT", onSignal).on("SIGTERM", onSignal);
+  try {
+    await work({ engine, config, json: options.json === true, stopping: stop.signal, command: commandWith(options) });
+  } finally {
+    await engine.close();
+  }
+}
+
+function commandWith({ db, config }: GlobalOptions): (words: string) => string {
+  const program = process.env.npm_command ? "npx surefoot" : "surefoot";
+  const flags = [db && `--db ${quote(db)}`, config && `--config ${quote(config)}`].filter(Boolean);
+  return (words) => [program, words, ...flags].join(" ");
+}
+
+function quote(word: string): string {
+  return /^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

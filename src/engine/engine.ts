@@ -1,0 +1,178 @@
+import { decode } from "../core/codec.js";
+import { type Duration, toMilliseconds } from "../core/duration.js";
+import { engineClosed, hasCode, notFound } from "../core/errors.js";
+import { digest } from "../core/ids.js";
+import { label, oneOf, refuseUnknown, wholeNumber } from "../core/options.js";
+import { EXITS, type Fields, STATUSES } from "../core/vocabulary.js";
+import type { Flow } from "../flow/flow.js";
+import type { Started } from "../journal/entries.js";
+import { Journal } from "../journal/journal.js";
+import type { RunLog } from "../journal/run-log.js";
+import type { Page, RunFilter, RunSummary } from "../journal/store.js";
+import { SqliteStore } from "../stores/sqlite-store.js";
+import { findStranded, type StrandedRun } from "./find-stranded.js";
+import type { Flows } from "./flows.js";
+import { historyOf, type RunEvent } from "./history.js";
+import type { Inbox } from "./inbox.js";
+import { mask } from "./masking.js";
+import { type EngineOptions, readOptions, type Settings } from "./options.js";
+import { hasStopped, type Run, type StoppedRun, toRun } from "./run.js";
+import { Runtime } from "./runtime.js";
+import {
+  firstStart,
+  latestRunOf,
+  notAwaitingReply,
+  replyStart,
+  runWithSameKey,
+  type StartOptions,
+} from "./starting.js";
+
+export interface SavedRecord<Value = unknown> {
+  readonly id: string;
+  readonly value: Value;
+  readonly runId: string;
+  readonly savedAt: Date;
+}
+
+export async function createEngine(options: EngineOptions): Promise<Engine> {
+  const settings = readOptions(options);
+  return new Engine(new Journal(await SqliteStore.open(settings.database)), settings);
+}
+
+export class Engine {
+  readonly reviews: Pick<Inbox, "list" | "get" | "decide">;
+  private readonly flows: Flows;
+  private readonly runtime: Runtime;
+  private closing: Promise<void> | undefined;
+
+  constructor(
+    private readonly journal: Journal,
+    settings: Settings,
+  ) {
+    this.flows = settings.flows;
+    this.runtime = new Runtime(journal, settings);
+    this.reviews = this.runtime.inbox;
+  }
+
+  /** Starts a run and works on it here. Resolves when it ends or waits for a person. */
+  run<I, S, O>(flow: Flow<I, S, O>, input: NoInfer<I>, options?: StartOptions): Promise<StoppedRun<S, O>>;
+  run(flow: string, input: unknown, options?: StartOptions): Promise<StoppedRun>;
+  async run(flow: Flow | string, input: unknown, options: StartOptions = {}): Promise<StoppedRun> {
+    return this.begin(await firstStart(this.flows.toStart(flow), input, options));
+  }
+
+  /** Queues a run for any worker. Resolves once it is on disk. */
+  start<I, S, O>(flow: Flow<I, S, O>, input: NoInfer<I>, options?: StartOptions): Promise<Run<S, O>>;
+  start(flow: string, input: unknown, options?: StartOptions): Promise<Run>;
+  async start(flow: Flow | string, input: unknown, options: StartOptions = {}): Promise<Run> {
+    const start = await firstStart(this.flows.toStart(flow), input, options);
+    if (this.closing) throw engineClosed();
+    const log = this.journal.create(start);
+    try {
+      await log.flush();
+    } catch (error) {
+      const existing = hasCode(error, "run_interrupted") && (await runWithSameKey(this.journal, start));
+      if (!existing) throw error;
+      return this.describe(existing);
+    }
+    const queued = this.describe(log);
+    this.runtime.offer(log);
+    return queued;
+  }
+
+  /** Answers a run that ended at RETRY, by starting the request's next run. Resolves as `run` does. */
+  async reply<S = Fields, O = unknown>(
+    requestId: string,
+    input: unknown,
+    options: StartOptions = {},
+  ): Promise<StoppedRun<S, O>> {
+    const { run: last } = await latestRunOf(this.journal, requestId);
+    const awaitsReply = last.position.exit === "RETRY";
+    if (!awaitsReply && options.key === undefined) throw notAwaitingReply(last);
+    const start = await replyStart(this.flows.required(last), last, input, options);
+    return (awaitsReply ? this.begin(start) : this.join(start)) as Promise<StoppedRun<S, O>>;
+  }
+
+  /** Resolves when some worker has brought the run to its end or to a person. */
+  async wait<S = Fields, O = unknown>(
+    runId: string,
+    options: { readonly signal?: AbortSignal } = {},
+  ): Promise<StoppedRun<S, O>> {
+    refuseUnknown(options, ["signal"], "wait");
+    return this.describe(await this.runtime.wait(runId, options.signal)) as StoppedRun<S, O>;
+  }
+
+  /** Like `wait`, but does the work in this process unless a live worker is already at it. */
+  async advance<S = Fields, O = unknown>(runId: string): Promise<StoppedRun<S, O>> {
+    return this.describe(await this.runtime.advance(runId)) as StoppedRun<S, O>;
+  }
+
+  async get<S = Fields, O = unknown>(runId: string): Promise<Run<S, O>> {
+    return this.describe(await this.journal.open(runId)) as Run<S, O>;
+  }
+
+  /** Newest first. */
+  async list(filter: RunFilter = {}): Promise<RunSummary[]> {
+    refuseUnknown(filter, ["flow", "status", "exit", "reason", "requestId", "limit", "after"], "A list of runs");
+    if (filter.status !== undefined) oneOf(STATUSES, filter.status, "status");
+    if (filter.exit !== undefined) oneOf(EXITS, filter.exit, "exit");
+    if (filter.limit !== undefined) wholeNumber(filter.limit, "limit");
+    return this.journal.store.runs(filter);
+  }
+
+  async history(runId: string): Promise<RunEvent[]> {
+    const { run } = await this.journal.open(runId);
+    return historyOf(await this.journal.read(runId), (text) => mask(this.flows.of(run), run, text));
+  }
+
+  /** What nodes wrote with `ctx.save`, oldest first. */
+  async records<Value = unknown>(collection: string, page: Page = {}): Promise<SavedRecord<Value>[]> {
+    refuseUnknown(page, ["limit", "after"], "A list of records");
+    const limit = page.limit === undefined ? undefined : wholeNumber(page.limit, "limit");
+    const after = page.after === undefined ? undefined : digest(page.after);
+    const rows = await this.journal.store.records(label(collection, "collection"), { limit, after });
+    return rows.map(({ body, ...row }) => ({ ...(decode(body) as { id: string; value: Value }), ...row }));
+  }
+
+  /** Stops a run for good and closes its review. A run that has already ended stays as it is. */
+  async cancel(runId: string, reason = "cancelled"): Promise<RunSummary> {
+    const entry = { type: "cancelled", reason: label(reason, "reason") } as const;
+    if (await this.journal.write(String(runId), "unended", [entry])) this.runtime.cancelled(runId);
+    const summary = await this.journal.store.run(String(runId));
+    if (!summary) throw notFound("run", runId);
+    return summary;
+  }
+
+  /** The unfinished runs that this engine's flows could not continue. It changes nothing. */
+  check(): Promise<StrandedRun[]> {
+    return findStranded(this.journal, this.flows);
+  }
+
+  /** Lets nodes under way finish, for up to `grace`, and leaves their runs to the next worker. */
+  async close({ grace = "5s" }: { readonly grace?: Duration } = {}): Promise<void> {
+    this.closing ??= this.runtime.close(grace === 0 ? 0 : toMilliseconds(grace, "grace"));
+    return this.closing;
+  }
+
+  private async begin(start: Started): Promise<StoppedRun> {
+    const created = this.journal.create(start);
+    const log = await this.runtime.runner.work(created.id, created);
+    if (log && hasStopped(log.run)) return this.describe(log) as StoppedRun;
+    return created.seq > 0 ? this.advance(created.id) : this.join(start);
+  }
+
+  /** `start` was not stored, because another run has its key or its place in the request. */
+  private async join(start: Started): Promise<StoppedRun> {
+    const existing = await runWithSameKey(this.journal, start);
+    if (existing)
+      return existing.run.position.status === "done"
+        ? (this.describe(existing) as StoppedRun)
+        : this.advance(existing.id);
+    if (this.closing) throw engineClosed();
+    throw notAwaitingReply((await latestRunOf(this.journal, start.ids.requestId)).run);
+  }
+
+  private describe(log: RunLog): Run {
+    return toRun(log, this.flows.of(log.run));
+  }
+}

@@ -1,0 +1,68 @@
+import { type Duration, toMilliseconds } from "../core/duration.js";
+import { SurefootError } from "../core/errors.js";
+import { label, refuseUnknown, wholeNumber } from "../core/options.js";
+import type { Flow } from "../flow/flow.js";
+import { Flows } from "./flows.js";
+import type { Reviewer } from "./reviewer.js";
+
+export interface EngineOptions {
+  readonly flows: readonly Flow[];
+  /** The SQLite file, made if it is missing. By default `surefoot.db`; `:memory:` keeps nothing. */
+  readonly database?: string;
+  /** With `false`, the engine works only on the runs that it is asked to `run`, `reply` to or `advance`. */
+  readonly worker?: boolean;
+  /** How many queued and orphaned runs the worker has in hand at once. By default 100. */
+  readonly concurrency?: number;
+  /** How long a silent worker keeps its runs. By default 10 seconds. */
+  readonly lease?: Duration;
+  readonly reviewer?: Reviewer;
+  /** Hears of faults in the background, where no caller can be told. By default they go to standard error. */
+  readonly onError?: (error: unknown) => void;
+}
+
+export interface Settings {
+  readonly flows: Flows;
+  readonly database: string;
+  readonly worker: boolean;
+  readonly concurrency: number;
+  readonly leaseMs: number;
+  readonly reviewer: Reviewer | undefined;
+  readonly onError: (error: unknown) => void;
+}
+
+const OPTIONS = ["flows", "database", "worker", "concurrency", "lease", "reviewer", "onError"];
+
+export function readOptions(options: EngineOptions): Settings {
+  refuseUnknown(options ?? {}, OPTIONS, "createEngine");
+  const flows = new Flows(options?.flows);
+  const {
+    database = "surefoot.db",
+    worker = true,
+    concurrency = 100,
+    lease = "10s",
+    reviewer,
+    onError = print,
+  } = options;
+  // The rest of a URL may hold a password, so only its scheme is named.
+  const scheme = /^([a-z][a-z\d+.-]+):\/\//i.exec(label(database, "database"))?.[1];
+  if (scheme) {
+    throw new SurefootError("invalid_option", `database is a ${scheme}:// URL.`, "Give the path of a SQLite file.");
+  }
+  for (const [name, value] of Object.entries({ reviewer, onError })) {
+    if (value === undefined || typeof value === "function") continue;
+    throw new SurefootError("invalid_option", `${name} is not a function.`, "Give one, or leave it out.");
+  }
+  return {
+    flows,
+    database,
+    worker: worker !== false,
+    concurrency: wholeNumber(concurrency, "concurrency"),
+    leaseMs: toMilliseconds(lease, "lease"),
+    reviewer,
+    onError,
+  };
+}
+
+function print(error: unknown): void {
+  console.error("surefoot:", error instanceof SurefootError ? error.message : error);
+}

@@ -1,0 +1,40 @@
+import { startTimer } from "../core/duration.js";
+import { hasCode } from "../core/errors.js";
+import type { Answer, Awaitable } from "../core/vocabulary.js";
+import type { Flow } from "../flow/flow.js";
+import type { RunLog } from "../journal/run-log.js";
+import type { Inbox, Review } from "./inbox.js";
+import { failureOf } from "./masking.js";
+
+/** Answers an approval in place of a person. Returning nothing leaves the review to people. */
+export type Reviewer = (
+  review: Review,
+  call: { readonly signal: AbortSignal },
+) => Awaitable<(Omit<Answer, "by"> & { readonly by?: string }) | undefined>;
+
+const LONGEST_WAIT_MS = 60_000;
+
+/** The review is on disk before the function sees it, and stays open whatever goes wrong here. */
+export async function consult(reviewer: Reviewer, inbox: Inbox, flow: Flow, log: RunLog): Promise<void> {
+  const review = await inbox.get(log.run.review?.id as string);
+  const controller = new AbortController();
+  const waitMs = Math.min(LONGEST_WAIT_MS, (review.deadline?.getTime() ?? Infinity) - Date.now());
+  const timer = startTimer(Math.max(waitMs, 1), () =>
+    controller.abort(new Error("The reviewer function did not answer in time.")),
+  );
+  log.onBroken = (error) => controller.abort(error);
+  const { signal } = controller;
+  const aborted = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
+  aborted.catch(() => {});
+  try {
+    const answer = await Promise.race([reviewer(review, { signal }), aborted]);
+    if (answer !== undefined) await inbox.decide(review.id, { ...answer, by: answer?.by ?? "reviewer function" });
+  } catch (thrown) {
+    if (hasCode(thrown, "review_closed")) return;
+    const error = failureOf(flow, log.run, thrown);
+    log.add({ type: "unanswered", reviewId: review.id, reason: "reviewer_failed", error });
+    await log.flush();
+  } finally {
+    clearTimeout(timer);
+  }
+}

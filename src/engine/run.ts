@@ -1,0 +1,90 @@
+import type { Exit, Failure, Fields, Ids } from "../core/vocabulary.js";
+import type { Frozen } from "../flow/builder-types.js";
+import type { Flow, Standing } from "../flow/flow.js";
+import { STRANDED } from "../journal/entries.js";
+import type { RunRecord } from "../journal/fold.js";
+import type { RunLog } from "../journal/run-log.js";
+
+interface RunFields<State, Output> {
+  readonly id: string;
+  readonly requestId: string;
+  readonly flow: string;
+  readonly attempt: number;
+  readonly createdAt: Date;
+  readonly ids: Ids;
+  readonly state: Frozen<State>;
+  /** Undefined if the flow has no `output`, or if that function throws. */
+  readonly output: Output;
+  readonly error?: Failure;
+}
+
+/** A run that has ended or waits for a person. */
+export type StoppedRun<State = Fields, Output = unknown> = RunFields<State, Output> &
+  (
+    | { readonly status: "waiting"; readonly exit?: undefined; readonly reason: string; readonly reviewId: string }
+    /** After ESCALATE, `reviewId` is the inbox item that hands the request to a person. */
+    | { readonly status: "done"; readonly exit: Exit; readonly reason: string; readonly reviewId?: string }
+    | {
+        readonly status: "cancelled";
+        readonly exit?: undefined;
+        readonly reason: string;
+        readonly reviewId?: undefined;
+      }
+  );
+
+export type Run<State = Fields, Output = unknown> =
+  | StoppedRun<State, Output>
+  | (RunFields<State, Output> & {
+      readonly status: "queued" | "running";
+      readonly exit?: undefined;
+      readonly reason?: typeof STRANDED;
+      readonly reviewId?: undefined;
+    });
+
+/** What nodes, rules and `show` read. */
+export function viewOf(run: RunRecord): Fields {
+  return Object.freeze({ ...run.state, input: run.start.input });
+}
+
+export function hasStopped({ position: { status } }: RunRecord): boolean {
+  return status !== "queued" && status !== "running";
+}
+
+export function isStranded({ position }: RunRecord): boolean {
+  return position.status === "queued" && position.reason === STRANDED;
+}
+
+export function isOverdue({ position, review }: RunRecord): boolean {
+  return position.status === "waiting" && review?.deadline !== undefined && review.deadline.getTime() <= Date.now();
+}
+
+export function toRun({ run, createdAt }: RunLog, flow: Flow | undefined): Run {
+  const { start, attempt, state, error } = run;
+  const { status, exit } = run.position;
+  // The clock tells, so that a run does not look on time just because no worker is up.
+  const reason = isOverdue(run) ? "review_overdue" : run.position.reason;
+  return {
+    id: start.ids.runId,
+    requestId: start.ids.requestId,
+    flow: start.flow,
+    attempt,
+    status,
+    exit,
+    reason,
+    reviewId: status === "waiting" || exit === "ESCALATE" ? run.review?.id : undefined,
+    output: status === "done" ? run.output : outputSoFar(run, flow, { status, reason, error }),
+    error,
+    createdAt: new Date(createdAt),
+    ids: start.ids,
+    state,
+  } as Run;
+}
+
+/** An `output` written for finished runs may well throw on an unfinished one. That must not hide the run. */
+function outputSoFar(run: RunRecord, flow: Flow | undefined, standing: Standing): unknown {
+  try {
+    return flow?.output?.(viewOf(run), standing);
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,135 @@
+import { startTimer } from "../core/duration.js";
+import { SurefootError } from "../core/errors.js";
+import type { Awaitable, Fields } from "../core/vocabulary.js";
+import type { Context } from "../flow/context.js";
+import type { CodeNode } from "../flow/flow.js";
+import type { RunLog } from "../journal/run-log.js";
+import { Calls, type Doubt, type Host } from "./calls.js";
+
+export type VisitEnd =
+  | { readonly how: "returned"; readonly patch: unknown }
+  | { readonly how: "threw" | "timed_out" | "interrupted"; readonly error: unknown }
+  | ({ readonly how: "in_doubt" } & Doubt);
+
+const FINISHED = new SurefootError("run_interrupted", "The node has finished.", "Await every call on its ctx.");
+
+function ignore(): void {}
+
+/** One execution of a node's function. It is over when the node has settled and none of its effects is under way. */
+export class Visit implements Host {
+  refusal: unknown;
+  isOver = false;
+  private end: VisitEnd | undefined;
+  private resolve: ((end: VisitEnd) => void) | undefined;
+  private timer: NodeJS.Timeout | undefined;
+  private controller: AbortController | undefined;
+  private calls: Calls | undefined;
+  private effectsUnderWay = 0;
+
+  constructor(readonly log: RunLog) {}
+
+  get signal(): AbortSignal {
+    if (!this.controller) {
+      this.controller = new AbortController();
+      if (this.isOver && this.end?.how !== "returned") this.controller.abort(this.refusal);
+    }
+    return this.controller.signal;
+  }
+
+  run(node: CodeNode, view: Fields, timeoutMs: number): Awaitable<VisitEnd> {
+    try {
+      const result = node.run(view, this.context());
+      if (isThenable(result)) {
+        Promise.resolve(result).then(
+          (patch) => this.settle({ how: "returned", patch }),
+          (error) => this.settle({ how: "threw", error }),
+        );
+      } else this.settle({ how: "returned", patch: result });
+    } catch (error) {
+      this.settle({ how: "threw", error });
+    }
+    if (this.isOver) return this.end as VisitEnd;
+    this.log.onBroken = (error) => this.cutShort("interrupted", error);
+    this.timer = startTimer(timeoutMs, () => this.cutShort("timed_out", timeoutError(this.log.run.node, timeoutMs)));
+    return new Promise((resolve) => {
+      this.resolve = resolve;
+    });
+  }
+
+  /** Overrides whatever the node returns or throws, so that no `catch` can get past an unknown outcome. */
+  doubt(doubt: Doubt): unknown {
+    if (this.isOver || this.end?.how === "in_doubt") return this.refusal;
+    this.end = { how: "in_doubt", ...doubt };
+    const problem = `It is not known whether effect "${doubt.effect}" happened.`;
+    this.refusal = new SurefootError("effect_unknown", problem, "A person is being asked.", { cause: doubt.error });
+    return this.refusal;
+  }
+
+  private context(): Context {
+    const { start, attempt, answer } = this.log.run;
+    const visit = this;
+    return {
+      ids: start.ids,
+      attempt,
+      previousInputs: start.earlier?.inputs ?? [],
+      answer,
+      get signal(): AbortSignal {
+        return visit.signal;
+      },
+      step: (name, run) => handled(this.callsOfNode().step(name, run)),
+      effect: (name, run, options) => handled(this.tracked(this.callsOfNode().effect(name, run, options))),
+      save: (collection, id, value) => handled(this.callsOfNode().save(collection, id, value)),
+    };
+  }
+
+  private callsOfNode(): Calls {
+    this.calls ??= new Calls(this);
+    return this.calls;
+  }
+
+  private tracked(effect: Promise<unknown>): Promise<unknown> {
+    this.effectsUnderWay++;
+    return effect.finally(() => {
+      this.effectsUnderWay--;
+      if (this.end && this.effectsUnderWay === 0) this.finish();
+    });
+  }
+
+  private settle(end: VisitEnd): void {
+    this.end ??= end;
+    this.refusal ??= FINISHED;
+    if (this.effectsUnderWay === 0) this.finish();
+  }
+
+  private cutShort(how: "timed_out" | "interrupted", error: unknown): void {
+    if (this.isOver) return;
+    if (how === "interrupted" || this.end?.how !== "in_doubt") this.end = { how, error };
+    this.refusal = error;
+    this.finish();
+  }
+
+  private finish(): void {
+    if (this.isOver) return;
+    this.isOver = true;
+    this.log.onBroken = undefined;
+    clearTimeout(this.timer);
+    const end = this.end as VisitEnd;
+    if (end.how !== "returned") this.controller?.abort(this.refusal);
+    this.resolve?.(end);
+  }
+}
+
+/** A call that the node no longer awaits may still be refused, which must not end the process. */
+function handled<T>(call: Promise<unknown>): Promise<T> {
+  call.catch(ignore);
+  return call as Promise<T>;
+}
+
+function isThenable(value: unknown): value is PromiseLike<unknown> {
+  return typeof (value as PromiseLike<unknown> | undefined)?.then === "function";
+}
+
+function timeoutError(node: string, ms: number): SurefootError {
+  const remedy = "Raise its timeout or the flow's limits.time, or pass ctx.signal to the slow call.";
+  return new SurefootError("node_timeout", `Node "${node}" did not finish within ${ms} ms.`, remedy);
+}

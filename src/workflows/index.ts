@@ -1,0 +1,10 @@
+export { supportFlow } from "./support/flow.js";
+export { troubleshoot } from "./support/knowledge/troubleshoot.js";
+export type { Troubleshooting } from "./support/knowledge/troubleshooting.js";
+export type { SupportOutput, SupportStatus } from "./support/output.js";
+export { defaultPolicy, type SupportPolicy } from "./support/policy.js";
+export type { SupportInput, SupportState } from "./support/state.js";
+export type { Ticket } from "./support/tickets.js";
+export type { SupportOptions, ToolCall } from "./support/tools.js";
+export type { Classification } from "./support/triage/classification.js";
+export { classifyRequest } from "./support/triage/classify-request.js";

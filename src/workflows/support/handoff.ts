@@ -1,0 +1,105 @@
+// What the agent proposes, whether it may act alone, and what a reviewer is shown if not.
+import { type Context, type Frozen, type Priority, redactValue } from "../../index.js";
+import { reasonsForReview, type SupportPolicy } from "./policy.js";
+import { customerValues, type Outcome, type Patch, type Support } from "./state.js";
+import { callTool, type SupportOptions } from "./tools.js";
+import type { Classification } from "./triage/classification.js";
+
+type Step = NonNullable<Support["recommended_step"]>;
+
+export const OUTCOME_OF: Readonly<Record<Step, Outcome>> = {
+  answer: "resolved",
+  create_ticket: "ticket_created",
+  escalate: "escalated",
+};
+
+const STEP_FOR_REVIEWER: Readonly<Record<Step, string>> = {
+  answer: "Send the reply and close the request.",
+  create_ticket: "Send the reply and open a ticket.",
+  escalate: "Send the reply, open a ticket and hand the request to a specialist.",
+};
+
+const REPLY_ON: Readonly<Record<Classification["concerns"][number] | "safety" | "other", string>> = {
+  safety:
+    "We treat this as a safety incident. Please keep the item and its packaging, and take photos if that is safe.",
+  legal: "We have recorded your message and will pass it to the team that handles formal complaints.",
+  privacy: "We will pass your request to the team that handles personal data. They may need to confirm who you are.",
+  account_access:
+    "We need to confirm who you are before we change anything on the account. Never send us your password.",
+  financial:
+    "Our billing team will look into this. Please keep any receipt or statement, and do not send card numbers.",
+  unsupported: "This is outside what first-line support can do, so we will pass it to a colleague.",
+  other: "Thank you for the details. A member of our support team will look into this and get back to you.",
+};
+
+const MONEY =
+  /[$£€¥₹] ?\d[\d,.]{0,20}(?<![,.])|\b\d[\d,.]{0,20} ?(?:[$£€¥₹]|(?:usd|gbp|eur|dollars|pounds|euros)\b)|\b(?:usd|gbp|eur) ?\d[\d,.]{0,20}(?<![,.])/gi;
+const PURCHASE_DATE =
+  /(?<=\b(?:bought|purchased|ordered|paid|delivered|charged|billed)\b[^.!?\n]{0,60})\b(?:\d{1,4}[/.-]\d{1,2}[/.-]\d{1,4}|(?:\d{1,2}(?:st|nd|rd|th)? (?:of )?)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? \d{1,4}(?:st|nd|rd|th)?(?:,? \d{4})?)\b/gi;
+
+export function recommend({ classification, troubleshooting, safety_advice }: Support): Patch {
+  if (safety_advice) return { recommendation: REPLY_ON.safety, recommended_step: "escalate" };
+  const { risk, ambiguity, concerns } = classification as Frozen<Classification>;
+  if (troubleshooting && troubleshooting.outcome !== "failed") {
+    const suffices = troubleshooting.outcome === "solved" && ambiguity === "low";
+    const recommendation = troubleshooting.answer.trim() || REPLY_ON.other;
+    return { recommendation, recommended_step: suffices ? "answer" : "create_ticket" };
+  }
+  const isGrave = risk === "critical" || concerns.includes("legal");
+  return { recommendation: REPLY_ON[concerns[0] ?? "other"], recommended_step: isGrave ? "escalate" : "create_ticket" };
+}
+
+export function assessHandoff(s: Support): Patch {
+  const escalation_reasons = reasonsForReview(s.policy as Frozen<SupportPolicy>, {
+    classification: s.classification as Frozen<Classification>,
+    troubleshooting: s.troubleshooting,
+    toolFailed: s.errors.some(({ node }) => node !== "load_customer_context"),
+  });
+  if (escalation_reasons.length > 0) return { escalation_reasons };
+  return { outcome: OUTCOME_OF[s.recommended_step as Step], reply: s.recommendation };
+}
+
+export function priorityOf({ classification }: Support): Priority {
+  if (classification?.risk === "critical") return "critical";
+  const isUpset = classification?.sentiment === "angry" || classification?.sentiment === "distressed";
+  return classification?.risk === "high" || isUpset ? "high" : "normal";
+}
+
+export async function redactReviewRequest(s: Support, ctx: Context, { redact }: SupportOptions): Promise<Patch> {
+  const request = reviewRequest(s);
+  const review_request = { ...request, customer_id: s.input.customer_id, customer: s.customer };
+  try {
+    const message = s.normalized_input.replace(MONEY, "[REDACTED]").replace(PURCHASE_DATE, "[REDACTED]");
+    const shown = { ...request, message };
+    const own = redact ? await callTool(s, ctx, (call) => redact(shown, call)) : shown;
+    if (own === undefined || own === null) throw new Error("The redactor returned nothing.");
+    return { review_request, review_request_redacted: redactValue(own, { values: customerValues(s) }) };
+  } catch {
+    // The redactor's own error may quote the very text that it failed on.
+    const error = { node: "redact_review_payload", message: "Redaction failed, so no review was opened." };
+    return { review_request, errors: [...s.errors, error] };
+  }
+}
+
+function reviewRequest(s: Support): Record<string, unknown> {
+  const { issue_type, risk, sentiment, ambiguity } = s.classification as Frozen<Classification>;
+  const earlier = s.input.support_history?.length ?? 0;
+  const contacts = earlier > 0 ? ` Earlier contacts: ${earlier}.` : "";
+  return {
+    summary: `Issue type ${issue_type}, ${risk} risk, ${sentiment} customer, ${ambiguity} ambiguity.${contacts}`,
+    message: s.normalized_input,
+    reason: s.escalation_reasons.join(", "),
+    tried: [whatWasTried(s), ...s.errors.map(({ node, message }) => `${node} failed: ${message}`)],
+    recommended_step: STEP_FOR_REVIEWER[s.recommended_step as Step],
+    recommended_reply: s.recommendation,
+    ...(s.safety_advice ? { advice_already_given: s.safety_advice } : {}),
+  };
+}
+
+function whatWasTried({ troubleshooting, errors }: Support): string {
+  if (troubleshooting?.outcome === "failed") return `Troubleshooting found no answer: ${troubleshooting.answer}`;
+  if (troubleshooting)
+    return `Troubleshooting found ${troubleshooting.article ? `the article ${troubleshooting.article}` : "an answer"}.`;
+  if (errors.some(({ node }) => node === "troubleshoot_issue")) return "Troubleshooting was attempted.";
+  return "Troubleshooting was skipped: this is not a low-risk, routine case.";
+}

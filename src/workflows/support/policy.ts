@@ -1,0 +1,58 @@
+import { z } from "zod";
+import { type Duration, type Frozen, SurefootError } from "../../index.js";
+import type { Troubleshooting } from "./knowledge/troubleshooting.js";
+import {
+  ambiguitySchema,
+  type Classification,
+  concernSchema,
+  issueTypeSchema,
+  riskSchema,
+  sentimentSchema,
+} from "./triage/classification.js";
+
+/** Each entry says what a person sees. The agent acts alone on the rest. */
+export const policySchema = z.strictObject({
+  issue_types: z.array(issueTypeSchema).default(["safety", "unknown"]),
+  risks: z.array(riskSchema).default(["high", "critical"]),
+  concerns: z.array(concernSchema).default([...concernSchema.options]),
+  sentiments: z.array(sentimentSchema).default(["angry", "distressed"]),
+  ambiguities: z.array(ambiguitySchema).default(["high"]),
+  failed_troubleshooting: z.boolean().default(true),
+  failed_tool: z.boolean().default(true),
+  /** After this long a review is overdue. It stays open. */
+  deadline: z.custom<Duration>().default("24h"),
+});
+
+export type SupportPolicy = z.infer<typeof policySchema>;
+
+export const defaultPolicy: Readonly<SupportPolicy> = policySchema.parse({});
+
+export function readPolicy(given: Partial<SupportPolicy> = {}): SupportPolicy {
+  const parsed = policySchema.safeParse(given);
+  if (parsed.success) return parsed.data;
+  const problems = parsed.error.issues.map(({ path, message }) => [...path, message].join(": ")).join("; ");
+  const remedy = `It takes: ${Object.keys(defaultPolicy).join(", ")}.`;
+  throw new SurefootError("invalid_option", `The support policy is not valid (${problems}).`, remedy);
+}
+
+export interface Findings {
+  readonly classification: Frozen<Classification>;
+  readonly troubleshooting?: Troubleshooting;
+  readonly toolFailed: boolean;
+}
+
+/** Why the policy wants a person to see the request, gravest first. */
+export function reasonsForReview(policy: Frozen<SupportPolicy>, findings: Findings): string[] {
+  const { issue_type, risk, concerns, sentiment, ambiguity } = findings.classification;
+  const typeIsListed = policy.issue_types.includes(issue_type);
+  return [
+    typeIsListed && issue_type === "safety" && "safety",
+    policy.failed_tool && findings.toolFailed && "tool_failed",
+    ...concerns.filter((concern) => policy.concerns.includes(concern)),
+    policy.risks.includes(risk) && `${risk}_risk`,
+    policy.sentiments.includes(sentiment) && `${sentiment}_customer`,
+    typeIsListed && issue_type !== "safety" && (issue_type === "unknown" ? "not_recognised" : `${issue_type}_issue`),
+    policy.ambiguities.includes(ambiguity) && `${ambiguity}_ambiguity`,
+    policy.failed_troubleshooting && findings.troubleshooting?.outcome === "failed" && "troubleshooting_failed",
+  ].filter((reason) => reason !== false);
+}
