@@ -1,8 +1,11 @@
 import { type Classifier, trainClassifier } from "../../../index.js";
-import { phrases, sentencesOf } from "../triage/phrases.js";
+import { plainText } from "../triage/phrases.js";
 import type { Article } from "./article.js";
 import { ARTICLES } from "./articles/index.js";
-import { OUT_OF_SCOPE } from "./out-of-scope.js";
+import { complaintIn } from "./complaint.js";
+import { cuesOf, type Fit } from "./cues.js";
+import { OTHER_TRADES, OUT_OF_SCOPE } from "./out-of-scope.js";
+import { spellingMender } from "./spelling.js";
 import { standardWording } from "./standard-wording.js";
 
 export interface Match {
@@ -15,19 +18,21 @@ const LEAST_CONFIDENCE = 0.55;
 /** A longer message says more than one article can answer. */
 const LONGEST_REQUEST = 5000;
 const NO_ARTICLE = "none";
-/** How an article's wording cues multiply the odds that the classifier gives it. */
-const CUE_WEIGHT = { both: 25, subject: 0.5, neither: 0.05 } as const;
-
-interface Cues {
-  readonly article: Article;
-  readonly subject: RegExp;
-  readonly symptom: RegExp;
-  readonly unless: RegExp | undefined;
-}
+/** How the fit of an article's cues multiplies the odds that the classifier gives it. */
+const FIT_WEIGHT: Readonly<Record<Fit, number>> = {
+  close: 100,
+  apart: 15,
+  vague: 20,
+  subject: 2.5,
+  none: 0.1,
+  excluded: 0.02,
+};
+const OTHER_TRADE_WEIGHT = 0.02;
 
 interface Model {
   readonly classifier: Classifier;
-  readonly cues: ReadonlyMap<string, Cues>;
+  readonly mendSpelling: (plain: string) => string;
+  readonly candidates: readonly { readonly article: Article; readonly fitOf: (wording: string) => Fit }[];
 }
 
 let model: Model | undefined;
@@ -39,41 +44,35 @@ let model: Model | undefined;
 export function matchArticle(text: string): Match {
   if (text.length > LONGEST_REQUEST) return { confidence: 0 };
   model ??= train();
-  const wording = standardWording(text);
-  const best = judge(model, sentencesOf(wording).join(" . "));
-  return best.confidence >= LEAST_CONFIDENCE ? best : { confidence: best.confidence };
+  const wording = standardWording(model.mendSpelling(complaintIn(text)));
+  const odds = oddsOf(model.classifier, wording);
+  const trade = OTHER_TRADES.test(wording) ? OTHER_TRADE_WEIGHT : 1;
+  const scored = model.candidates.map(({ article, fitOf }) => ({
+    article,
+    score: (odds.get(article.id) ?? 0) * FIT_WEIGHT[fitOf(wording)] * trade,
+  }));
+  const total = scored.reduce((sum, { score }) => sum + score, 1 + (odds.get(NO_ARTICLE) ?? 0));
+  const best = scored.reduce((leader, next) => (next.score > leader.score ? next : leader));
+  const confidence = best.score / total;
+  return confidence >= LEAST_CONFIDENCE ? { article: best.article, confidence } : { confidence };
 }
 
-function judge({ classifier, cues }: Model, passage: string): Match {
-  let best: Match = { confidence: 0 };
-  let total = 1;
-  for (const { label, confidence } of classifier.rank(passage)) {
-    const cue = cues.get(label);
-    if (!cue) continue;
-    const odds = confidence * weightOf(cue, passage);
-    total += odds - confidence;
-    if (odds > best.confidence) best = { article: cue.article, confidence: odds };
-  }
-  return { ...best, confidence: Math.min(1, best.confidence / total) };
-}
-
-function weightOf({ subject, symptom, unless }: Cues, passage: string): number {
-  if (!subject.test(passage) || unless?.test(passage)) return CUE_WEIGHT.neither;
-  return symptom.test(passage) ? CUE_WEIGHT.both : CUE_WEIGHT.subject;
+/** Each label's odds against "none of these". */
+function oddsOf(classifier: Classifier, wording: string): Map<string, number> {
+  const ranked = classifier.rank(wording);
+  const rest = ranked.reduce((left, { confidence }) => left - confidence, 1);
+  return new Map(ranked.map(({ label, confidence }) => [label, confidence / Math.max(rest, Number.EPSILON)]));
 }
 
 function train(): Model {
   const examples = [
-    ...ARTICLES.flatMap(({ id, examples }) => examples.map((text) => ({ text, label: id }))),
-    ...OUT_OF_SCOPE.map((text) => ({ text, label: NO_ARTICLE })),
+    ...ARTICLES.flatMap(({ id, examples }) => examples.map((text) => ({ text: complaintIn(text), label: id }))),
+    ...OUT_OF_SCOPE.map((text) => ({ text: plainText(text), label: NO_ARTICLE })),
   ];
+  const steps = plainText(ARTICLES.flatMap((article) => article.steps).join(" "));
   return {
     classifier: trainClassifier(examples.map(({ text, label }) => ({ text: standardWording(text), label }))),
-    cues: new Map(ARTICLES.map((article) => [article.id, cuesOf(article)])),
+    mendSpelling: spellingMender([...examples.map(({ text }) => text), steps].join(" ")),
+    candidates: ARTICLES.map((article) => ({ article, fitOf: cuesOf(article) })),
   };
-}
-
-function cuesOf(article: Article): Cues {
-  const unless = article.unless === undefined ? undefined : phrases(article.unless);
-  return { article, subject: phrases(article.subject), symptom: phrases(article.symptom), unless };
 }

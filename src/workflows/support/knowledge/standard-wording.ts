@@ -1,10 +1,10 @@
-import { everyPhrase, plainText } from "../triage/phrases.js";
+import { everyPhrase } from "../triage/phrases.js";
 
 /** In order: later entries see the results of earlier ones. */
 const SYNONYMS: readonly (readonly [string, RegExp])[] = Object.entries({
   not: everyPhrase(
     "wont|cant|cannot|can not|doesnt|dosent|doesent|dont|didnt|isnt|arent|wasnt|hasnt|havent|couldnt|wouldnt|aint",
-    "(will|does|do|did|is|are|has|have|could|would) not|(unable|refus*|not able|fails|failing) to|no longer|stopped",
+    "(will|does|do|did|is|are|has|have|could|would) not|(quit|stops|given up)(?= \\w+ing)|(unable|refus*|not able|fails|failing) to|no longer|stopped",
   ),
   wifi: everyPhrase("wi fi|wlan|wify"),
   bluetooth: everyPhrase("blue tooth|bt"),
@@ -22,9 +22,13 @@ const SYNONYMS: readonly (readonly [string, RegExp])[] = Object.entries({
   webcam: everyPhrase("web cam(era)?"),
   microphone: everyPhrase("mic"),
   hotspot: everyPhrase("hot spot"),
+  tv: everyPhrase("television|telly"),
+  broadband: everyPhrase("fib(re|er)|dsl"),
+  "blue screen": everyPhrase("bluescreen*|bsods?|blue screen(s|ed|ing)"),
+  printer: everyPhrase("laserjet|deskjet|officejet|inkjet|ecotank|epson|pixma"),
   photos: everyPhrase("pics|pictures"),
   "2fa": everyPhrase("(two|2|multi) (factor|step)|mfa"),
-  "turn on": everyPhrase("(power|switch|turn)(s|es|ing)? (back )?on|power(s|ing)? up"),
+  "turn on": everyPhrase("(power|switch|turn)(s|es|ing)? (it )?(back )?on|power(s|ing)? up"),
 });
 
 /** Courtesies say nothing of the problem, and would make every polite message look alike. */
@@ -32,12 +36,16 @@ const COURTESIES = everyPhrase(
   "hi( there| team| all)?|hello( there)?|hey( there| guys)?|dear (\\w+ )?(support|team|sir|madam)|good (morning|afternoon|evening)",
   "(many )?thanks( in advance| so much| a lot)?|thank you|thx|cheers|(kind |best )?regards|sincerely|please|pls|plz|sorry to bother you",
   "sent from my \\w+|any (ideas?|help|advice|tips|suggestions)|(can|could) you help( me)?|quick question|appreciated?",
-  "(order|ref|ticket|case|customer|serial) (number |no |id )?(is )?([a-z]{1,4} ?)?\\d{4}*",
+);
+
+/** An order number that only labels a message, alone or at its end, does not make it a question about the order. */
+const REFERENCE = everyPhrase(
+  "(?<!(for|of|is|on|about|wheres|track|cancel) (my )?)(my )?(order|ref|ticket|case|serial) (number |no |id )?(is )?([a-z]{1,4} ?)?\\d{3}*( \\w{1,7})?(?= \\.|$)",
 );
 
 /** Plain text with one word for each common group of synonyms, so that a few examples cover many phrasings. */
-export function standardWording(text: string): string {
-  let wording = plainText(text).replace(COURTESIES, (found) => (found.startsWith("order") ? "order" : ""));
+export function standardWording(plain: string): string {
+  let wording = plain.replace(REFERENCE, "").replace(COURTESIES, "");
   for (const [word, synonyms] of SYNONYMS) wording = wording.replace(synonyms, word);
   return wording.replace(/ {2,}/g, " ").trim();
 }

@@ -1,13 +1,13 @@
 /** Word groups that articles share, in the syntax of `phrases`. */
-export const COMPUTER = "(laptop|computer|pc|desktop|mac|imac|windows|machine)";
-export const MOBILE = "(phone|tablet)";
+export const COMPUTER = "(laptop|computer|pc|desktop|mac|imac|windows|machine|dell|hp|lenovo|asus|acer|surface)";
+export const MOBILE = "(phone|tablet|samsung)";
 export const DEVICE = `(${COMPUTER}|${MOBILE}|device)`;
 export const NETWORK = "(wifi|internet|network|connection|router|broadband|wireless|online)";
 export const APP =
   "(apps?|programs?|software|games?|client|outlook|excel|word|powerpoint|office|teams|zoom|slack|skype|spotify|" +
   "photoshop|chrome|firefox|edge|safari|browser|whatsapp|instagram|netflix|editor)";
 export const BROWSER = "(browser|chrome|firefox|edge|safari|websites?|sites?|web ?pages?|pages?|portal|dashboard)";
-export const PRINTER = "(print*|laserjet|deskjet|officejet|inkjet|epson|pixma)";
+export const PRINTER = "print*";
 export const HEADPHONES = "(headphones?|earbuds?|buds|airpods?|earphones?|headset)";
 export const SMART =
   "(smart (plugs?|bulbs?|lights?|switch|home|devices?|lamp|socket|lock|speaker|display|cam*)|bulbs?|thermostat|" +
@@ -19,4 +19,4 @@ export const FAILS =
 export const DROPS =
   "(drop*|disconnect*|cut* (out|off)|in and out|on and off|intermittent*|unstable|flaky|los(es|ing)|kick*|" +
   "comes and goes|reconnect*|(goes|going) (down|out|off))";
-export const SLOW = "(slow*|sluggish|lag*|crawl*|forever|ages|snail*|takes? ~ minutes)";
+export const SLOW = "(slow*|sluggish|lag*|crawl*|forever|ages|an age|molasses|snail*|takes? ~ minutes)";

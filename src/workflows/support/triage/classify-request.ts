@@ -1,13 +1,18 @@
 import { matchArticle } from "../knowledge/match-article.js";
 import type { Ambiguity, Classification, Concern, IssueType } from "./classification.js";
-import { concernsIn, hasHighStakes } from "./concerns.js";
+import { concernsIn, hasHighStakes, mentionsMoney } from "./concerns.js";
+import { withoutFalseFriends } from "./false-friends.js";
+import { harmLikelihood } from "./harm-likelihood.js";
 import { detectHazard } from "./hazards.js";
 import { plainText } from "./phrases.js";
+import { raisesSecondMatter } from "./second-matter.js";
 import { sentimentOf } from "./sentiment.js";
 
 /** A fixed figure for what wording rules decide, since they give no score. */
 const RULE_CONFIDENCE = 0.9;
 const CLEAR_CONFIDENCE = 0.8;
+/** Too little to call a hazard, too much to answer without a person. */
+const POSSIBLE_HARM = 0.2;
 
 /** Triage with no key and no network. What it does not recognise is `unknown`, with high ambiguity. */
 export function classifyRequest(text: string): Classification {
@@ -23,8 +28,14 @@ export function classifyRequest(text: string): Classification {
 
   const { article, confidence } = matchArticle(text);
   if (!article) return { ...common, issue_type: "unknown", risk, ambiguity: "high", confidence };
-  const ambiguity: Ambiguity = confidence >= CLEAR_CONFIDENCE ? "low" : "medium";
+  if (article.type !== "billing" && mentionsMoney(plain)) concerns.push("financial");
+  const ambiguity = ambiguityOf(plain, confidence);
   return { ...common, issue_type: article.type, risk, ambiguity, confidence, topic: article.id };
+}
+
+function ambiguityOf(plain: string, confidence: number): Ambiguity {
+  if (raisesSecondMatter(plain) || harmLikelihood(withoutFalseFriends(plain)) >= POSSIBLE_HARM) return "high";
+  return confidence >= CLEAR_CONFIDENCE ? "low" : "medium";
 }
 
 function byRule(type: IssueType): Pick<Classification, "issue_type" | "ambiguity" | "confidence"> {

@@ -20,6 +20,10 @@ const SIGNS: Readonly<Record<Concern, RegExp>> = {
     `(charges?|payments?|transactions?|purchases?|orders?) ~ (dont|do not|didnt|did not|never) (recogni[sz]e|make|made|authori[sz]e*|approve*|agree*)`,
     `${BILL} ~ (wrong|incorrect|too high|higher|doubled|went up|gone up|more than|doesnt match)|wrong (amount|price)`,
     "charges? (\\w+ ){0,3}on my (\\w+ )?(card|statement|bill|account)|reverse ~ (charge|payment)|dollars \\d+ (\\d+ )?(charge|fee|back)",
+    "(give|get|want|send|have) (\\w+ ){0,2}back (what|the \\w+) (i|we) paid|(took|taken|taking) ~ from (me|us)|dollars \\d+ ~ back",
+    "cancell?ed ~ (but|and|yet) ~ (renewed|charg*|bill*|paying)|renewed (anyway|without|even)|(not|never) (what i )?agreed?",
+    "(payment|card) (\\w+ ){0,2}(declined|rejected|failed|bounced)|(not|wont|refuse to) (be )?pay(ing)?|price (increase|rise|hike)",
+    "(extra|additional|unexpected|another) dollars \\d+|why ~ (charged|billed|my bill)|(unused|remaining) ~ (returned|back|credited)",
     "debt collect*|collections agency|(want|expect|demand) ~ (credit|discount)|pay for the damage|cost (me|us) ~ (dollars|thousands|clients?)",
   ),
   legal: phrases(
@@ -41,6 +45,7 @@ const SIGNS: Readonly<Record<Concern, RegExp>> = {
     `(lost|no longer have|dont have|do not have|no access) ~ ${SECOND_FACTOR}|${SECOND_FACTOR} ~ (lost|gone|wiped)`,
     "(lost|no longer have|dont have|do not have|no|regain) access to ~ (account|e ?mail|number|phone|inbox)",
     "(cant|cannot|can not|unable to|no longer) (access|get (back )?in ?to) (my|the|our) (\\w+ )?account|too many (\\w+ )?attempts",
+    "(dont|do not|no longer) have (the|my|that) old (one|e ?mail|number|address|phone)|account (doesnt|does not|no longer) exist",
     "(deceased|late (husband|wife|father|mother))|passed away|(into|access) (my )?(wifes|husbands|exs|someone elses|partners|girlfriends|boyfriends)",
   ),
   privacy: phrases(
@@ -49,14 +54,14 @@ const SIGNS: Readonly<Record<Concern, RegExp>> = {
     "(delete|erase|remove|close|wipe) (\\w+ ){0,2}(my|our) (account|profile|information|details|records)|(delete|erase|export|copy of) (all )?(of )?my data",
     "(data|information|everything) (that )?you (\\w+ )?(have|hold|store|keep|collect*|know)|(sell*|sold|shar(ed|ing)|leak*|exposed) (\\w+ )?my (data|details|information|info|address|number)",
     "(someone elses?|somebody elses?|another (customer|user|person)s?|other (peoples?|customers|users)|strangers) (\\w+ )?(data|details|information|account|name|address|orders?|invoices?|photos|e ?mails?|files|camera|feed|video)",
-    "spy(ing)?|spied|stalk*|(watching|tracking|recording|listening to) (me|us)",
+    "spy(ing)?|spied|stalk*|(watching|tracking|recording|listening to) (me|us)|some ?one (is )?(watching|listening)",
   ),
   unsupported: phrases(
     "jailbr*|root(ed|ing)? (my|the|this|a) (phone|tablet|device|android)|pirat*|keygen|torrent*|overclock*|custom (rom|firmware)",
     "(cracked|crack) (version|copy|software|licen[cs]e|the password)|bypass*|neighbou?rs (wi ?fi|password|network)",
     "(speak|talk|chat|connect me|put me through|transfer me) (\\w+ )?(to|with) (\\w+ ){0,2}(human|person|agent|manager|supervisor|someone|representative)",
     "(real|actual|live) (human|person|agent)|(want|need|get me) (a|your) (human|manager|supervisor)|escalate",
-    "ignore ~ instructions",
+    "without (him|her|them|\\w+ \\w+) knowing|ignore ~ instructions",
   ),
 };
 
@@ -66,7 +71,7 @@ export function concernsIn(plain: string): Concern[] {
 }
 
 const HIGH_STAKES = phrases(
-  "ransom*|(files|documents) ~ encrypted|malware|spyware|trojan|infected|(have|has|got|caught) a virus|remote access to",
+  "ransom*|bitcoin|pay ~ (unlock|decrypt)|(files|documents) ~ encrypted|malware|spyware|trojan|infected|(have|has|got|caught) a virus|remote access to",
   "(lost|losing|wiped|erased|destroyed) (all|every*|years|months|weeks)|data (loss|recovery)",
   "(all|years of) (\\w+ ){0,2}(files|photos|data|documents|work) ~ (gone|lost|missing|disappeared|vanished|wiped|corrupt*)",
   "(drive|disk|hdd) ~ (clicking|grinding)|(whole|entire) (company|business|school|site) ~ (down|offline)|production ~ down",
@@ -77,4 +82,13 @@ const HIGH_STAKES = phrases(
 /** Harm short of a physical hazard that a wrong self-service step could make worse: lost data, malware, care devices. */
 export function hasHighStakes(plain: string): boolean {
   return HIGH_STAKES.test(plain);
+}
+
+const MONEY_TALK = phrases(
+  "money|my (bank|statement|bill|credit card|debit card)|(you|the) bill(ed)?|billing|payments?|fees?|debit(ed)?|owed?|(months?|last|latest|this) bill|extra dollars",
+);
+
+/** Beside a technical problem, money is a second matter that its article would ignore, however it is worded. */
+export function mentionsMoney(plain: string): boolean {
+  return MONEY_TALK.test(plain);
 }

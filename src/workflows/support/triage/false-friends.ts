@@ -21,7 +21,9 @@ const FALSE_FRIENDS = everyPhrase(
   "(smoke|fire|monoxide) (alarm|detector)s?(?! (went|goes|going|sounded|was set))|blood (pressure|oxygen)",
   "(doctors?|dentist|hospital) (appointments?|forms?|letters?)|(work|working|works) (at|in|for) (a|the) hospital",
   "bloody (thing|printer|laptop|phone|app|wifi|computer|annoying|useless)|(site|website|link|connection|page) ~ (unsafe|not safe)",
-  "(cut|cuts|cutting) (me |us )?(out|off (mid|during|after|in the middle))|face ?(id|time|unlock|recognition)|finger ?prints?",
+  "(?<!(brakes?|throttle) )(cut|cuts|cutting) (me |us )?(out|off (mid|during|after|in the middle))|face ?(id|time|unlock|recognition)|finger ?prints?",
+  "(battery|charge) (\\w+ )?melts away|(so|too|really|very) hot (today|outside|in here|weather)|(bigger|larger|expand* the) (battery|storage)",
+  "(expand|inflat)* (the |my )?(storage|memory|range|menu|window)|(text|font|icons?) (\\w+ ){0,2}bigger|(made|heard) a pop ?up",
   "print ?head|hands free|thumb drive|ear ?(buds?|phones?|tips?)|head ?(phones?|sets?)|(for|just for) safety",
   `(no|not|isnt|never|without) (any |visible |signs? of |getting |even )?${SYMPTOM}(( or| nor| no) ${SYMPTOM}){0,4}(?! yet)`,
 );

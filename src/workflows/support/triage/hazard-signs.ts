@@ -10,14 +10,12 @@ export const CHILD =
   "(year|yr|month|mo)s? old|little ones?)";
 const OWN_BODY = `(my|his|her|their|your|our|the|a|${CHILD}) (\\w+ ){0,2}${BODY}`;
 const PERSON = `(me|him|her|us|them|myself|himself|herself|someone|(my|our|a|the) (\\w+ )?(${CHILD}|wife|husband))`;
-const CELL = "(batter*|power ?bank|cells?)";
+const CELL = "(batt?e?r(y|ys|ies|ie)|power ?bank|cells?)";
 const MAINS = "(charger|adapt[eo]r|plug|socket|outlet|cord|cable|wires?|wiring|lead|power (supply|brick|strip)|psu)";
 const SHELL = "(case|casing|cover|back|bottom|panel|screen|display|trackpad|touchpad|keyboard|chassis|glass)";
-const SWOLLEN = "(swell*|swol*|puff*|bloat*|expand*|inflat*|balloon*|pillow*|bigger|fatter|thicker|deform*|warp*)";
+const SWOLLEN =
+  "(swell*|swol*|puff*|bloat*|expand*|inflat*|balloon*|pillow*|(getting|got|looks?|grown) (bigger|fatter|thicker|fat)|deform*|warp*|chubby|fat|bent|bowed|rounded|misshapen|lump*|bump|enlarged|distended|dented|out of shape)";
 const ODOUR = "(smell*|smelt|odou?rs?|stink*|stench|reek*|whiff)";
-const ACRID =
-  "(strong*|weird|strange|odd|funny|sweet*|fishy|fish|acrid|hot|electric*|plastic|rubber|ozone|metallic|solvent|" +
-  "gas*|sul[fp]*|eggs?|horrible|terrible|awful|foul|bad|nail|acetone|toast*)";
 const PART = "(pieces?|parts?|beads?|magnets?|screws?|balls?|pegs?|eyes?|stuffing|pellets?|springs?|bells?|pins?)";
 const DETACH =
   "((came|comes?|coming|fell|falls?|falling|fallen|broke*|breaks?|popp*|pops?|pull*|snapp*) (off|out|loose))";
@@ -40,32 +38,42 @@ export const HAZARD_SIGNS: readonly HazardSign[] = [
     "fires?|flames?|flaming|ablaze|blaze|alight|ignit(e|ed|es|ing)|combust*|smok(e|ed|es|ey|y|ing|eing)|smou?lder*",
     "spark(s|ed|ing)?|arc(ed|ing)|explod*|explosi*|blew up|blow(s|n|ing)? up|scorch*|charred|singed|soot*|melt*",
     `${ODOUR} ~ burn*|burn* ~ ${ODOUR}|burn(t|ed)? (marks?|holes?|plastic)|sizzl*|(loud|a) (bang|pop) ~ ${ODOUR}`,
-    `${MAINS} ~ (blackened|glow(s|ed|ing) (red hot|orange)|(went|turned|gone|turning) (black|brown)|burn*)`,
+    `(${MAINS}|ports?|pins?|prongs?|connector) (\\w+ ){0,2}(blackened|discolou?r*|(looks?|is|are|went|turned|gone|turning) (black|brown)|burn*)`,
+    `${MAINS} ~ (glow* red hot|gooey|soft|warped|deformed)|wisps?|puff of|(black|brown|dark) marks? ~ (${MAINS}|port)`,
+    "(made|heard|with|was|went) (a |an )?(\\w+ )?(pop(?! ?up)|bang)|(pop|bang|popping) (sound |noise )?and ~ (flash|died|dead|off)",
   ),
   sign(
     "battery",
     "critical",
-    `${CELL} ~ (${SWOLLEN}|bulg*|leak*|ooz*|hiss*|ruptur*|punctur*|pierced|burst|corro*|vent(ed|ing))`,
+    `${CELL} ~ (${SWOLLEN}|bulg*|leak*|ooz*|crust*|gunk|residue|hiss*|ruptur*|punctur*|pierced|burst|corro*|vent(ed|ing))`,
     `(${SWOLLEN}|bulg*|leak*|punctured|corroded) (\\w+ ){0,2}${CELL}|battery acid|spicy pillow|thermal runaway`,
     `(laptop|phone|tablet|watch|device|${SHELL}) ~ (swell*|swol*|bulg*|puff(ed|y|ing)|ballooned|hump)|bulg*`,
-    `${SHELL} ~ (lifting|separating|(push|forc|pri|lift)* (up|out|off|apart|open|away) (from|by)|being pushed)`,
+    `${SHELL} ~ ((is|are|started|keeps|to) (lifting|lift)|separating|to separate|(push|forc|pri|lift)* (up|out|off|apart|open|away) (from|by)|being pushed)`,
     `${SHELL} ~ ((has|is) (lifted|risen|raised|domed|bowing|bowed)|(coming|pulling|peeling) away)`,
+    `(${SHELL}|underside|laptop|phone|tablet) ~ (rounded|domed|bump|lump|fatter|thicker|unglued|puffing|bloated|expanding|expanded)`,
+    `${SHELL} (\\w+ ){0,2}(splitting|(coming|come|came) apart|popp* (up|open|out)|separated)`,
+    `gap ~ (${SHELL}|body|frame|halves)|${SHELL} ~ (a gap|(wont|doesnt|no longer) (close|shut) (flat|flush))`,
+    `(gunk|goo|crust*|residue|liquid|fluid|powder|stuff) ~ (from|out of|around|in|on) the ${CELL}`,
     "(no longer|not|doesnt|wont) (sits?|lies?|lays?) flat",
   ),
   sign(
     "shock",
     "critical",
-    `electrocut*|shock(s|ed|ing)?|zap(s|ped|ping)?|tingl*|jolt(s|ed)?|pins and needles|live wires?`,
+    `electrocut*|shock(s|ed|ing)?|zap(s|ped|ping)?|tingl*|jolt(s|ed)?|zing(s|ed)?|electrified|pins and needles|live wires?`,
     "(feel*|felt) ~ (current|electricity|a buzz|buzzing|prickl*)|(current|electricity) ~ through (me|my)",
     `(exposed|bare|frayed|fraying|chewed) (\\w+ )?(${MAINS}|copper)|(wires?|wiring|copper) ~ (exposed|showing|visible)`,
     `${MAINS} ~ fray*|see ~ (wires|copper)|wires? ~ (sticking|poking) (out|through)|short(ed| circuit*)`,
+    `${MAINS} ~ (chewed|stripped|(see|showing) (the )?metal)|chewed ~ ${MAINS}|(prong|pin) ~ (in|inside) the (socket|outlet|wall)`,
+    `(crackl*|hiss*|buzz*|fizz*) ~ (from|in|inside) (the|my) (\\w+ )?(charger|adapt[eo]r|plug|socket|outlet|power)|water ~ (socket|outlet|power strip)`,
+    `${MAINS}s? ~ (insulation|rubber|sheath*|coating|sleeve) ~ (peel*|split*|worn|torn|crack*|off)|${MAINS} (\\w+ ){0,2}(split|torn|worn through)`,
+    "(charger|adapt[eo]r|(?<!smart )plug|socket|outlet) (flashed|popped|banged)|(saw|was) a (\\w+ )?flash(?! drive)",
     "trip* ~ (breaker|rcd|gfci|fuse*)|(breaker|rcd|gfci) ~ trip*|(blew|blows|blown) ~ fuses?",
     "(charger|adapt[eo]r|plug|socket|outlet|power (supply|brick|strip)) ~ (crackl*|hiss*|buzz*|fizz*)",
   ),
   sign(
     "choking",
     "critical",
-    "chok*|swallow*|ingest*|aspirat*|gag(s|ged|ging)?|heimlich|airways?|windpipe|esophag*|oesophag*|intestin*",
+    "chok*|swallow*|ingest*|aspirat*|gag(s|ged|ging)?|heimlich|airway|windpipe|esophag*|oesophag*|intestin*",
     "suffocat*|asphyx*|(not|couldnt|cant|cannot|unable to|trouble|difficulty|stopped|struggl* to|hard to) breath*",
     `(in|into|inside|from|out of|up|down) (his|her|their|(my|our|the|a) (\\w+ ){0,3}${CHILD}) (mouths?|throats?|nose)`,
     `${CHILD} ~ (ate|eaten|bit (off|through)|spit out|spat out)|cough* up|turn* blue in`,
@@ -74,13 +82,14 @@ export const HAZARD_SIGNS: readonly HazardSign[] = [
   sign(
     "injury",
     "critical",
-    "hospital*|emergency (room|department|services|surgery)|(the|to) er|urgent care|ambulance|paramedics?|called 911",
+    "hospital(s|i[sz]ed)?|emergency (room|department|services|surgery)|(the|to) er|urgent care|ambulance|paramedics?|called 911",
     "stitches|surgery|surgical*|concussion|unconscious|passed out|fainted|seizures?|amputat*|fractur*|death|fatal*",
   ),
   sign(
     "heat",
     "high",
     "over ?heat*|scald*|(too|so|extremely|dangerously|insanely|incredibly|super|red|boiling|scorching|burning) hot",
+    "too warm to|(very|really|uncomfortably|unusually) hot|red (patch|mark|spot)* ~ (skin|thighs?|legs?|wrist|arm|face|ears?)",
     "hot (to (the )?touch|enough to)|hot ~ (cant|cannot|couldnt|could not|barely|hardly) (\\w+ )?(touch|hold|pick)",
     `(${MAINS}|${CELL}) ~ (hot|heats up|heating up)|hot ~ (marks?|discolou?r*|blister*)|burn(s|ed|t|ing)?`,
   ),
@@ -89,34 +98,37 @@ export const HAZARD_SIGNS: readonly HazardSign[] = [
     "high",
     "toxi[cn]*|poison*|fumes?|chemicals?|carcinogen*|asbestos|phthalates?|cadmium|mercury|formaldehyde|monoxide",
     "lead (paint|levels?|content|test*)|(for|contains?|of) lead|mou?ld(y|ed)?|mildew|bacteri*|contaminat*",
-    `${ODOUR} ~ ${ACRID}|${ACRID} (\\w+ )?${ODOUR}|rash(es)?|hives|allerg*|welts?|itch(y|ing)|irritation`,
+    `${ODOUR}|haze|vapou?r|rash(es)?|hives|allerg*|welts?|itch(y|ing)|irritation`,
     "vomit*|thr(ew|owing) up|nause*|dizz*|lightheaded|wheez*|(made|makes|making|got|became|felt) (\\w+ ){0,2}(sick|ill)",
     `(liquid|fluid|gel|goo|powder|acid|substance) ~ (leak*|ooz*|seep*|${OWN_BODY})|(leak*|ooz*) ~ (liquid|fluid|gel|goo)`,
+    "(gives?|giving|gave|getting|get|causes?) (\\w+ ){0,2}(headaches|migraines?)|blurred vision|cough(ing|ed)|sting(s|ing)?|numb",
     "paint ~ (chip*|flak*|peel*|(came|comes|coming|rub*) off)",
   ),
   sign(
     "entrapment",
     "high",
-    `${OWN_BODY} ~ (stuck|caught|trapped|wedged|lodged|pinch*|tangled|entangled|crushed|jammed)`,
+    `(?<!(in|with|on) )(my|his|her|their|${CHILD}) (\\w+ )?${BODY} (\\w+ ){0,2}(stuck|caught|trapped|wedged|lodged|pinch*|tangled|entangled|crushed|jammed)`,
     `(stuck|caught|trapped|wedged|lodged|tangled|entangled|wrapped|wound) (up )?(in|on|around|inside) ${OWN_BODY}`,
-    `${BODY} (got|gets?|was|became) (stuck|caught|trapped)|pinch(ed|es|ing| points?)`,
+    `${BODY} (got|gets?|was|became) (stuck|caught|trapped) (in|inside|between|under)|pinch(ed|es|ing| points?)`,
   ),
   sign(
     "injury",
     "high",
     "injur*|hurt(s|ing)?|bleed*|bled|blood*|bruis*|lacerat*|gash*|wounds?|wounded|blister*|scars?|abrasions?|sprain*",
-    "swollen|swelling|pain(s|ful)?|first aid|band ?aids?|bandag*|p(a)?ediatrician|doctors?|dentist|x ?rays?|impal*",
+    "swollen|swelling|pain(s|ful)?|first aid|band ?aids?|bandag*|p(a)?ediatrician|(to|saw|see|seen by|called) (the|a|his|her|our) (doctor|dentist)|x ?rays?|impal*",
     `(cut|cuts|cutting|slic*|scratch*|scrap*|pok(e|ed|es|ing)|stab(s|bed)?|punctur*|pierc*|prick*|nick*|jab*) ~ ${OWN_BODY}`,
     `(cut|cuts|sliced|scratched|poked|stabbed|pricked|struck|hit|hitting|hits) ${PERSON}|(got|was|been|get) (a )?cut (by|on|from)`,
-    `(hit|hits|hitting|struck|strik*|smack*|bump*|bang*|slam*|smash*|crush*|whack*|broke|chipped|shot) ~ ${OWN_BODY}`,
+    `(hit|hits|hitting|struck|strik*|smack*|bump*|bang*|slam*|smash*|crush*|whack*|broke|chipped|shot) ~ (?<!with )${OWN_BODY}`,
     `(fell|falls?|landed|toppled|collapsed|tipped) (\\w+ )?(on|onto|on top of) (${PERSON}|${OWN_BODY})`,
     `${CHILD} ~ (fell|flipped|was thrown|tumbled|toppled|face ?plant*)|(he|she) (fell|flipped|tumbled)`,
+    "(brakes?|throttle|accelerator|pedal) ~ (fail*|cut out|stuck|stick*|not work*|dont work)|accelerat* ~ (own|itself)",
     "sharp|razor|jagged|shards?|splinter*|slivers?|tip(s|ped|ping)? (over|back*|forward)",
     "hearing (loss|damage)|ears? ~ ringing|ringing in|damag* ~ (hearing|eyes)|blinded|(laser|beam) ~ eyes?",
   ),
   sign(
     "choking",
     "high",
+    `${CHILD}( \\w+){0,10} (batter*|magnets?) (\\w+ )?missing`,
     `small (\\w+ )?(parts?|pieces?)|(magnets?|beads?|stuffing|pellets?) ~ (${DETACH}|loose|exposed)`,
     "(button|coin) (cell|batter*) ~ (loose|out|exposed|accessible|missing)",
   ),
@@ -130,6 +142,7 @@ export const HAZARD_SIGNS: readonly HazardSign[] = [
 
 /** Wording that is often harmless. A sentence that has it is put to the classifier. */
 export const FAINT_SIGNS: RegExp = phrases(
-  `${BODY}|${CHILD}|${ODOUR}|${PART} ~ ${DETACH}|${DETACH}|he|she|hot|heat*|glow*|hiss*|crackl*|fizz*|buzz*|bang|leak*`,
+  `${BODY}|${CHILD}|${PART} ~ ${DETACH}|${DETACH}|toys?|hot|heat*|glow*|hiss*|crackl*|fizz*|buzz*|bang|leak*`,
   "ooz*|burst*|shatter*|snapp*|collaps*|flew|shot|loose|brakes?|accelerat*|wires?|nails?|needles?|magnets?|brown|split*",
+  "flash|plastic|metal|underside|seams?|soft|sore|raw|growing|water|insulation|apart",
 );

@@ -1,4 +1,5 @@
 import { withoutFalseFriends } from "./false-friends.js";
+import { harmLikelihood } from "./harm-likelihood.js";
 import { adviceFor, type HazardKind } from "./hazard-advice.js";
 import { HAZARD_SIGNS } from "./hazard-signs.js";
 import { phrases, plainText } from "./phrases.js";
@@ -17,13 +18,18 @@ const DEVICE = phrases(
 );
 const NOT_A_DEVICE = phrases("toys?|dolls?|plush|candles?|furniture|chair|blanket|clothing|slime|kit");
 const ELECTRICAL: readonly HazardKind[] = ["battery", "fire", "shock", "heat"];
+const LIKELY = 0.6;
 
 /** Finds harm to a person, or a risk of it, anywhere in a message. It errs towards finding one. */
 export function detectHazard(text: string): Hazard | undefined {
   const plain = plainText(text);
   const literal = withoutFalseFriends(plain);
-  const found = HAZARD_SIGNS.find(({ pattern }) => pattern.test(literal));
+  const found = HAZARD_SIGNS.find(({ pattern }) => pattern.test(literal)) ?? likelyHarm(literal);
   if (found === undefined) return undefined;
   const isDevice = DEVICE.test(plain) || (ELECTRICAL.includes(found.kind) && !NOT_A_DEVICE.test(plain));
   return { kind: found.kind, risk: found.risk, advice: adviceFor(found.kind, isDevice ? "device" : "product") };
+}
+
+function likelyHarm(literal: string): { kind: HazardKind; risk: "high" } | undefined {
+  return harmLikelihood(literal) >= LIKELY ? { kind: "other", risk: "high" } : undefined;
 }

@@ -10,14 +10,14 @@ const DISTRESSED = phrases(
 const ANGRY = phrases(
   "furious|livid|outrage*|angry|enraged|fuming|infuriat*|pissed|disgust*|disgrace*|appall*|unacceptable|pathetic",
   "f+u+c+k*|fck*|f ing|f k*|wtf|shit*|bullshit|assholes?|bastards?|idiots?|morons?|clowns|incompeten*|liars?|thieves|crooks",
-  "worst|piece of (junk|crap|garbage|trash)|(is|absolute|total|complete|utter) (garbage|rubbish|trash|crap|joke)|(is|are|what) a joke",
+  "worst|piece of (junk|crap|garbage|trash)|(absolute|total|complete|utter) (garbage|rubbish|trash|crap|joke)|is (garbage|trash)|(is|are|what) a joke",
   "(sick|tired) (and tired )?of (you|your|this|being)|had (it with|enough)|how dare|shame on|screw (you|this)|i hate|last straw",
   "never (buy*|order*|us(e|ing)|shop*) ~ again|you people|(useless|terrible|awful|horrible) (company|support|service|staff)",
   "(you|your (\\w+ )?\\w+) (are|is) (\\w+ )?useless|absolutely (ridiculous|useless)|i demand|(so|really) mad|done with (you|this)",
 );
 const FRUSTRATED = phrases(
   "frustrat*|annoy*|irritat*|fed up|ridiculous|useless|disappoint*|ugh+|argh+|unhappy|not happy|a pain|nightmare|stupid",
-  "driving me|getting old|yet again|(third|fourth|fifth|3rd|4th) time|come on|seriously|damn*|waste of|terrible|awful",
+  "driving me|getting old|yet again|(third|fourth|fifth|3rd|4th) time|come on|seriously|damn*|waste of|terrible|awful|rubbish|crap*|sucks",
 );
 
 /** Short messages in capitals are usually error codes or a stuck key rather than shouting. */

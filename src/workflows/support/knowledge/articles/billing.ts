@@ -1,5 +1,4 @@
 import type { Article } from "../article.js";
-import { CHANGE } from "../terms.js";
 
 const PLAN = "subscription|plan|membership|trial|tier";
 
@@ -10,8 +9,10 @@ export const BILLING_ARTICLES: readonly Article[] = [
     type: "billing",
     subject:
       "invoices?|receipts?|(billing|payment|order|purchase) history|billing statements?|(my|latest|last|past|months) bills?|proof of purchase",
-    symptom: "where|find|download*|copy|copies|get|send|resend|need|view|see|print|pdf|access|email",
-    unless: "flight|electric*|water|gas|pay",
+    symptom:
+      "where|find|download*|copy|copies|get|send|resend|need|view|see|print|pdf|access|email|for (my |the )?order|asking for|never got|looking for|locate|missing|have|want|like",
+    unless:
+      "electric*|water|gas|(shows|says|lists) ~ but|not (what|right|correct|match)|should (be|have)|why|mistake|error",
     steps: [
       "Sign in with the account that made the purchase, and open Billing or Orders.",
       "Choose the payment or order in the history, and download its invoice or receipt.",
@@ -25,6 +26,14 @@ export const BILLING_ARTICLES: readonly Article[] = [
       "can you send me a VAT invoice for my order",
       "where do I see my billing history",
       "view my latest bill",
+      "receipt for my order please",
+      "accounting is asking for the March invoice",
+      "I never got a receipt for my purchase",
+      "where is my invoice",
+      "need all of last year's invoices for my taxes",
+      "can I get my billing statement emailed to me",
+      "Could you point me to where I can download invoices? Need Q3 for our bookkeeper.",
+      "lost my receipt, can i get another",
     ],
   },
   {
@@ -32,9 +41,9 @@ export const BILLING_ARTICLES: readonly Article[] = [
     title: "to change your payment method or billing details",
     type: "billing",
     subject:
-      "payment (method|details|info*|card)|(credit|debit|new|my|the|different|saved|old) card|billing (address|details|info*|email|contact)|paypal|(vat|tax) (number|id)|invoices",
-    symptom: `(${CHANGE}|add|remove|put) ~ (payment|billing|paypal|vat|company name)|(updat*|chang*|switch*|swap|add|remove) ~ card|on file`,
-    unless: "pin|top ?up|atm|(sd|sim|memory|graphics) card|limit|declined",
+      "payment (method|details|info*|card)|(credit|debit|new|my|the|different|saved|old|replacement) card|billing (address|details|info*|email|contact)|paypal|(vat|tax) (number|id)|invoices|visa|mastercard|amex|payment methods|my card",
+    symptom: `(chang*|updat*|edit|switch*|correct|add|remove|put) ~ (payment (method|details|info*|card)|billing|paypal|vat|company name)|(updat*|chang*|switch*|swap|add|remove) ~ card|on file|(enter|put in|use) ~ new (\\w+ )?(visa|mastercard|amex|card|number)|(where|how) (\\w+ ){0,3}(update|enter|change) it|(different|another) card|(you) accept|expir* ~ update`,
+    unless: "pin|top ?up|atm|(sd|sim|memory|graphics) card|limit|declined|apply|application|apr|rewards?|lost|stolen",
     steps: [
       "Sign in and open Billing in the account settings.",
       "Under payment methods, add the new one and make it the default, then remove the old one.",
@@ -48,16 +57,23 @@ export const BILLING_ARTICLES: readonly Article[] = [
       "update my billing address",
       "can I switch my payments to paypal",
       "add our company name and VAT number to the invoices",
+      "got a new visa, where do I enter it for my subscription",
+      "I want to pay with a different card from now on",
+      "remove my old saved card from the account",
+      "what payment methods do you accept",
+      "send invoices to a different billing email",
+      "my card expired, how do I update it",
+      "My bank sent me a replacement card. How do I update it on my account?",
+      "need to change the billing address on our account",
     ],
   },
   {
     id: "cancel-subscription",
     title: "to cancel a subscription or stop it renewing",
     type: "billing",
-    subject: `${PLAN}|auto* ?renew*`,
+    subject: `${PLAN}|auto* ?renew*|cancel button|service`,
     symptom:
-      "(cancel|cancell?ing|end|stop|pause|turn off|disable|switch off) ~ (subscription|plan|membership|trial|auto*|renew*|it)|not want ~ renew",
-    unless: "flight|gym",
+      "(cancel|cancell?ing|end|stop|pause|turn off|disable|switch off) ~ (subscription|plan|membership|trial|auto*|renew*|it)|not want ~ renew|(how|where*) ~ cancel|cancel button|unsubscribe from (the|my) (plan|service)",
     steps: [
       "Sign in, open Billing and choose your subscription.",
       "Choose Cancel or turn off automatic renewal, and continue until you see a confirmation. It shows when access ends.",
@@ -69,19 +85,25 @@ export const BILLING_ARTICLES: readonly Article[] = [
       "turn off auto renewal",
       "I want to end my membership at the end of the month",
       "cancel the free trial before it renews",
+      "I don't need the service any more, where's the cancel button",
+      "I don't want my plan to renew next year",
+      "can I pause my subscription",
+      "please cancel my plan",
+      "stop auto-renew",
+      "how do i stop my subscription from renewing next month",
     ],
   },
   {
     id: "change-plan",
-    title: "to change your plan",
+    title: "to see or change your plan and its renewal date",
     type: "billing",
-    subject: `${PLAN}|premium|pro|annual*|yearly|monthly`,
+    subject: `${PLAN}|premium|pro|annual*|yearly|monthly|billing|next (payment|invoice|bill)|renewal|plans|you bill|billed`,
     symptom:
-      "(upgrad|downgrad)* ~ (plan|subscription|membership|tier|premium|pro|basic|account)|(switch|chang|mov|go)* ~ (plan|subscription|tier|annual*|yearly|monthly)",
-    unless: "flight|seat|insurance|meal|card",
+      "(upgrad|downgrad)* ~ (plan|subscription|membership|tier|premium|pro|basic|account)|(switch|chang|mov|go)* ~ (plan|subscription|tier|annual*|yearly|monthly)|when ~ (renew*|next (bill|payment|invoice)*|expire*|ends?|billed)|(move|step) up|outgrown|(billing|renewal|payment) (date|cycle|day)|(what|which) (plan|subscription|tier)|(yearly|annual*|monthly) ~ switch|day of the month|next payment|(bigger|smaller|cheaper|higher|lower) (plan|tier)|between the plans",
+    unless: "card|electric*|water|gas",
     steps: [
-      "Sign in, open Billing and choose to change your plan.",
-      "Pick the plan, and monthly or yearly billing. Before a downgrade, check that you fit its limits.",
+      "Sign in and open Billing. It shows your current plan, its price and the next payment or expiry date.",
+      "To change it, pick a plan, and monthly or yearly billing. Before a downgrade, check that you fit its limits.",
       "Read the price and the start date shown, then confirm.",
       "If you subscribed through an app store, change the plan there.",
     ],
@@ -90,26 +112,18 @@ export const BILLING_ARTICLES: readonly Article[] = [
       "switch from monthly to annual billing",
       "I'd like to downgrade to the basic subscription",
       "can I move to the premium tier",
-    ],
-  },
-  {
-    id: "renewal-date",
-    title: "to see your plan and next payment date",
-    type: "billing",
-    subject: `${PLAN}|billing|next (payment|invoice|bill)|renewal`,
-    symptom:
-      "when ~ (renew*|next|expire*|ends?|billed)|(billing|renewal|payment) (date|cycle|day)|(what|which) (plan|subscription|tier)",
-    unless: "flight|electric*|water|gas|insurance|rent|credit card",
-    steps: [
-      "Sign in and open Billing in the account settings.",
-      "Your subscription shows the current plan, its price and the next payment or expiry date.",
-      "If you subscribed through an app store, look under Subscriptions there.",
-    ],
-    examples: [
       "When does my subscription renew?",
       "what is my next billing date",
       "which plan am I on",
       "where can I see when my trial ends",
+      "is it cheaper to pay yearly and how would I switch",
+      "what day of the month do you bill",
+      "when is my next payment due",
+      "I need a bigger plan with more storage",
+      "upgrade my account to pro",
+      "what's the difference between the plans",
+      "We've outgrown the starter plan. How do we move up?",
+      "When will I next be billed?",
     ],
   },
 ];

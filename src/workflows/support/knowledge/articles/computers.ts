@@ -1,38 +1,15 @@
 import type { Article } from "../article.js";
-import { COMPUTER, DEVICE, MOBILE, SLOW } from "../terms.js";
+import { DEVICE, SLOW } from "../terms.js";
 
 export const COMPUTER_ARTICLES: readonly Article[] = [
-  {
-    id: "computer-no-power",
-    title: "when a computer will not turn on",
-    type: "hardware",
-    subject: `${COMPUTER}|tower`,
-    symptom: "not (\\w+ ){0,2}(turn on|start*|power*|come on)|dead(?! pixel)|no (power|lights?|signs?)|power button",
-    unless: "logo|bootable|spinning",
-    steps: [
-      "Plug it straight into a wall socket that you know works, with its own charger or cable. On a desktop, check the switch at the back.",
-      "Unplug everything else, including docks and USB devices.",
-      "Disconnect the power, hold the power button for 30 seconds, then reconnect it.",
-      "Leave a laptop to charge for 30 minutes, then press the power button once.",
-      "If there is still no light or fan, write back with the model and serial number to arrange a repair.",
-    ],
-    examples: [
-      "My laptop won't turn on",
-      "computer is completely dead, no lights, no fan",
-      "I press the power button and nothing happens",
-      "desktop has no power this morning",
-      "my pc doesn't start at all even when plugged in",
-      "macbook not powering on, no sign of life",
-    ],
-  },
   {
     id: "startup-failure",
     title: "when a computer or phone is stuck while starting",
     type: "software",
-    subject: `${DEVICE}|boot*|startup|bios`,
+    subject: `${DEVICE}|boot*|startup|bios|logo`,
     symptom:
       "logo|boot ?loop*|not (\\w+ )?boot*|bootable|boot device|(automatic|startup) repair|spinning (dots|circle)|" +
-      "(stuck|hangs|past) ~ (loading|startup|welcome|boot*|bios)|(restart|reboot) loop",
+      "(stuck|hangs|past) ~ (loading|startup|welcome|boot*|bios)|(restart|reboot) loop|operating system not|spins forever|keeps booting|boots? (in)?to|recovery screen|not load windows",
     steps: [
       "Remove USB drives, memory cards and docks, and connect the charger.",
       "If it shows update progress, give it an hour. Otherwise hold the power button until it turns off, then start it again.",
@@ -47,58 +24,13 @@ export const COMPUTER_ARTICLES: readonly Article[] = [
       "pc stuck in an automatic repair loop",
       "my phone is in a boot loop and never gets past the logo",
       "turns on but hangs at the loading screen",
-    ],
-  },
-  {
-    id: "not-charging",
-    title: "when a device will not charge, or charges slowly",
-    type: "hardware",
-    subject: "(re)?charg*|battery",
-    symptom: `not (?!hold|keep|last)(\\w+ ){0,2}(re)?charg*|charg* ~ (${SLOW}|not|angle|wiggl*)|(${SLOW}|only) ~ charg*|(stuck|stays?|stops|past|above) ~ \\d+|plugged in`,
-    unless: "car|card|bank|not (hold|keep)*",
-    steps: [
-      "Look at the cable, plug and battery area. If anything is damaged, swollen or very hot, stop using it and tell us.",
-      "Use a wall socket, and the original charger or one of the same wattage. Try a second cable.",
-      "Switch the device off and clear lint from the port with a soft, dry brush. Wipe any charging contacts; for wireless charging, take the case off.",
-      "Charge for 30 minutes, then restart it.",
-      "If it stops near 80%, look in the battery settings: a charge limit does this on purpose, to protect the battery.",
-    ],
-    examples: [
-      "My laptop says plugged in, not charging",
-      "phone won't charge",
-      "tablet charges really slowly, takes all night",
-      "battery is stuck at 80 percent and won't go higher",
-      "the charger isn't working, no charging light comes on",
-      "it only charges if I hold the cable at an angle",
-      "my watch stopped charging on its dock",
-      "earbuds not charging in the case",
-      "wireless charging doesn't work",
-    ],
-  },
-  {
-    id: "battery-drain",
-    title: "when a battery runs down quickly",
-    type: "hardware",
-    subject: "batter*|charge",
-    symptom:
-      "drain*|dies|dying|dead (by|after|in|within)|last(s|ing)?|life|fast|quick*|runs? (out|down|flat)|hold*|drop*|" +
-      "los(es|ing)|(goes|going) (from|down|flat)|(burn|eat)* (through|up)|hours?|health",
-    unless: "car",
-    steps: [
-      "Open the battery settings and see which apps use the most. Close them or limit their background activity.",
-      "Lower the brightness, shorten the screen timeout and turn on the battery saver.",
-      "Install system and app updates, then restart. Extra drain for a day or two after an update is normal.",
-      "Check the battery's health in the settings (on Windows, run powercfg /batteryreport). Below about 80% of its original capacity, write back about a replacement.",
-    ],
-    examples: [
-      "Battery drains really fast",
-      "my phone battery is dead by lunchtime",
-      "laptop only lasts an hour on battery",
-      "battery life has been poor since the update",
-      "tablet loses half its charge overnight doing nothing",
-      "it doesn't hold a charge like it used to",
-      "how can I make the battery last longer",
-      "goes from 100 to 20 in two hours, the battery dies so quickly",
+      "it gets as far as the logo and the circle spins forever",
+      "won't boot up, goes straight to the bios",
+      "operating system not found at startup",
+      "stuck on the apple logo with a progress bar",
+      "it restarts over and over before reaching the login screen",
+      "laptop won't get past the welcome screen",
+      'after a power cut the pc goes to a blue "Recovery" screen and won\'t load windows',
     ],
   },
   {
@@ -106,7 +38,7 @@ export const COMPUTER_ARTICLES: readonly Article[] = [
     title: "when a computer or phone is slow",
     type: "software",
     subject: `${DEVICE}|everything|cpu|memory|disk|system`,
-    symptom: `${SLOW}|speed (it )?up|(cpu|memory|disk|ram) ~ (100|usage|high)|100 ~ (cpu|disk)|performance|memory leak|beach ?ball`,
+    symptom: `${SLOW}|speed (it )?up|(cpu|memory|disk|ram) ~ (100|usage|high)|100 ~ (cpu|disk)|performance|memory leak|beach ?ball|takes? (\\w+ ){0,3}minutes|stutter*|faster`,
     unless: "on hold|wait* on|phone lines?",
     steps: [
       "Restart it, rather than putting it to sleep.",
@@ -123,6 +55,13 @@ export const COMPUTER_ARTICLES: readonly Article[] = [
       "task manager shows 100% disk usage and everything crawls",
       "tablet running slow lately, apps take ages to open",
       "a process is hogging the cpu and memory",
+      "everything on the computer lags, even typing",
+      "it takes ten minutes to be usable after I switch it on",
+      "my mac has slowed to a crawl with the beach ball",
+      "the laptop is a lot slower than when it was new",
+      "slow boot and poor performance",
+      "phone stutters when I switch between apps",
+      "Everything takes an age on my desktop these days, even opening a folder. It's about 4 years old.",
     ],
   },
   {
@@ -132,8 +71,8 @@ export const COMPUTER_ARTICLES: readonly Article[] = [
     subject: `${DEVICE}|blue ?screen*|bsod|kernel|system`,
     symptom:
       "blue ?screen*|bsod|kernel|stop code|crash*|freez*|froze*|lock(s|ing)? up|hang(s|ing)|" +
-      "(keeps|random*) (\\w+ )?(restart|reboot|shut|turn* (itself )?off)*|(restart|reboot|shut|turn)* ~ (itself|own|random*|warning)",
-    unless: "apps?",
+      "(keeps|random*) (\\w+ )?(restart|reboot|shut|turn* (itself )?off)*|(restart|reboot|shut|turn)* ~ (itself|own|random*|warning)|ran into a problem|(random*|suddenly) (restart|reboot|shut|turn)*|itself off",
+    unless: "(the|this|your|my) (\\w+ )?app",
     steps: [
       "If it is frozen, hold the power button until it turns off, then start it. Note any stop code.",
       "Back up your files while it works.",
@@ -150,102 +89,14 @@ export const COMPUTER_ARTICLES: readonly Article[] = [
       "phone keeps rebooting on its own",
       "the whole system locks up and windows crashes twice a day",
       "my computer is frozen",
-    ],
-  },
-  {
-    id: "fan-noise",
-    title: "when a fan is loud or a device runs warm",
-    type: "hardware",
-    subject: `fans?|${DEVICE}`,
-    symptom: "fans? ~ (loud*|nois*|constant*|always|spin*|run*|whir*|full)|(loud|noisy) ~ fans?|whirring|warm*|jet|hot",
-    unless: "ceiling|weather",
-    steps: [
-      "If it is too hot to hold, smells or bulges, stop using it and tell us.",
-      "Put it on a hard, flat surface, out of the sun, with its vents clear. Take a phone out of its case.",
-      "Quit apps that keep the processor busy (see Task Manager or Activity Monitor), and choose a balanced power mode.",
-      "Switch a computer off and blow dust from the vents with short bursts of compressed air.",
-      "Install system and firmware updates. A fan that grinds or rattles needs a repair.",
-    ],
-    examples: [
-      "The fan on my laptop is really loud",
-      "fans run at full speed constantly even when idle",
-      "computer sounds like a jet engine",
-      "laptop gets a bit warm and the fan is noisy during games",
-      "constant whirring noise from my pc",
-      "phone feels warm when I use maps",
-    ],
-  },
-  {
-    id: "black-screen",
-    title: "when a computer runs but its screen stays black",
-    type: "hardware",
-    subject: `${COMPUTER}|screen|display`,
-    symptom:
-      "(screen|display) ~ (black|blank|dark|stays off)|(black|blank) (screen|display)|not wake*|wak* ~ sleep|no display",
-    unless: `${MOBILE}|webcam|camera|tv|external|second|apps?`,
-    steps: [
-      "Press a key and turn the brightness up. On a desktop, check the monitor's power and cable.",
-      "On Windows, press Windows+Ctrl+Shift+B to restart the graphics driver.",
-      "Unplug docks and extra displays, hold the power button until it turns off, then start it again.",
-      "Once there is a picture, update the graphics driver and the firmware, above all if this follows sleep.",
-      "If a laptop shows a picture only on an external display, its screen needs a repair: write back with the model.",
-    ],
-    examples: [
-      "Laptop turns on but the screen is black",
-      "I can hear the fan and the keys light up but the display stays blank",
-      "computer won't wake from sleep",
-      "black screen with only a cursor after I log in",
-      "pc is running but there's no display",
-      "screen goes dark when I open the lid and doesn't come back",
-    ],
-  },
-  {
-    id: "screen-artifacts",
-    title: "when a screen flickers or shows lines or spots",
-    type: "hardware",
-    subject: `screen|display|monitor|pixels?|${DEVICE}|tv`,
-    symptom:
-      "flicker*|flash(es|ing)|blink*|lines?|stripes?|(dead|stuck) pixels?|glitch*|burn(t|ed)? ?in|ghost image|tint|spots?",
-    unless: "phone lines?|on the (phone|line)|print*",
-    steps: [
-      "Restart it. For a monitor or TV, reseat the video cable or try another.",
-      "Take a screenshot and view it on another device. If the fault is in the screenshot, the cause is software.",
-      "Update the system and graphics driver, choose the recommended refresh rate, and turn off adaptive brightness and colour filters.",
-      "If the fault also shows on the startup logo, or changes as you move the lid, write back with a photo to arrange a repair.",
-    ],
-    examples: [
-      "My screen keeps flickering",
-      "there are vertical lines across the laptop display",
-      "monitor flashes on and off every few seconds",
-      "I've noticed a dead pixel",
-      "green line down the side of my phone screen",
-      "the display has a yellow tint and glitches",
-      "screen burn-in, a ghost image of the taskbar",
-    ],
-  },
-  {
-    id: "display-settings",
-    title: "to fix a screen's brightness, size or orientation",
-    type: "software",
-    subject: "screen|display|monitor|resolution|brightness|text|font|icons",
-    symptom:
-      "bright*|dim*|too dark|resolution|upside down|sideways|rotat*|zoomed|scal*|tiny|huge|stretched|blurry|fuzzy|" +
-      "too (small|big|large)|bigger|larger|smaller|size",
-    unless: "print*|webcam|camera",
-    steps: [
-      "Open the display settings (Windows: Settings > System > Display; Mac: System Settings > Displays).",
-      "Choose the recommended resolution, then use the scale or text size to make things larger or smaller.",
-      "Set the orientation. On a phone or tablet, turn rotation lock off in the quick settings.",
-      "Turn off automatic brightness and the battery saver, then move the brightness slider.",
-      "If a setting is missing or has no effect, update the graphics driver and restart.",
-    ],
-    examples: [
-      "My screen is too dim and I can't change the brightness",
-      "the display is upside down",
-      "everything looks huge and stretched, wrong resolution",
-      "how do I make the text bigger",
-      "tablet screen won't rotate",
-      "icons and fonts are tiny and blurry on the monitor",
+      "your pc ran into a problem and needs to restart",
+      "my mac had a kernel panic",
+      "the laptop keeps crashing",
+      "it turns itself off a few times a day",
+      "screen freezes and the mouse and keyboard do nothing until I reboot",
+      "my phone randomly restarts",
+      "blue screen of death on my desktop",
+      "Laptop completely locks up about once a day, can't move the mouse, have to hold the power button.",
     ],
   },
   {
@@ -256,8 +107,8 @@ export const COMPUTER_ARTICLES: readonly Article[] = [
     symptom:
       "(updat*|upgrad*) (\\w+ ){0,3}(stuck|fail*|hang*|frozen|error|sitting|not (install|download|finish|complet)*)|" +
       "(not|stuck|fail*|error) (\\w+ ){0,2}updat*|undoing|roll* back|0x\\w+|" +
-      `(how|check for|install) ~ (updat*|upgrad*) ~ (${DEVICE}|firmware|drivers?|ios|software|version)|(latest|firmware|driver) ~ update`,
-    unless: "flight|card|plan|address",
+      `(how|check for|install) ~ (updat*|upgrad*) ~ (${DEVICE}|firmware|drivers?|ios|software|version)|(latest|firmware|driver) ~ update|(updat*|upgrad*)( \\w+){0,10} (fails?|failed|failing|stuck)|(same|check for|verify) updates?|not upgrade|update ~ (firmware|drivers?)`,
+    unless: "card|plan|address",
     steps: [
       "Connect the power and a steady network. If an update is being installed, give it two hours before you turn anything off.",
       "Free up storage: about 20 GB on a computer, or 10 GB on a phone. Unplug accessories and turn off any VPN.",
@@ -274,31 +125,15 @@ export const COMPUTER_ARTICLES: readonly Article[] = [
       "how do I update my laptop to the newest version",
       "system update won't download",
       "where do I get the latest drivers, I need to update them",
-    ],
-  },
-  {
-    id: "storage-full",
-    title: "when storage is full",
-    type: "software",
-    subject: "storage|space|disk|drive|memory|ssd|mailbox|inbox|quota",
-    symptom:
-      "full|low|(run*|ran|am|im) out|out of|free* up|not enough|insufficient|no (more )?(space|room)|clear|exceeded|limit|taking up",
-    unless: "overhead|seats?|bags?",
-    steps: [
-      "Open the storage settings of the device or account to see what takes the space.",
-      "Remove apps, downloads and offline videos that you no longer need. In a mailbox, delete mail with large attachments.",
-      "Copy photos and videos to another drive, and check the copy before you delete them. Deleting from a synced folder deletes everywhere.",
-      "Clear temporary files and app caches.",
-      "Empty the bin or Recently Deleted: the space comes back only then.",
-    ],
-    examples: [
-      "My phone says storage is full",
-      "C drive is almost out of space",
-      "how do I free up disk space on my laptop",
-      "not enough storage to take a photo",
-      "low disk space warning keeps appearing",
-      "mailbox is full, quota exceeded",
-      "running out of cloud storage, what can I clear",
+      "it tries to install the same update every day and fails",
+      "unable to verify or check for updates",
+      "stuck on working on updates for hours",
+      "software update gives an error on my tablet",
+      "can't upgrade to windows 11",
+      "the macos update has frozen",
+      "how do I update the firmware on my headphones",
+      "Update has been sitting at 99% since last night. Safe to turn off?",
+      "iOS update keeps erroring out",
     ],
   },
   {
@@ -306,9 +141,9 @@ export const COMPUTER_ARTICLES: readonly Article[] = [
     title: "to correct the language, clock or time zone",
     type: "software",
     subject:
-      "language|clock|time ?zone|date and time|(time|date) (on|is)|wrong (time|date)|english|spanish|french|german|chinese",
+      "language|clock|time ?zone|date and time|(time|date) (on|is)|wrong (time|date)|english|spanish|french|german|chinese|(time|date) (on|is|keeps)",
     symptom: `wrong|incorrect|behind|ahead|off by|(chang|switch|set)* ~ (language|clock|time|timezone|english)|(everything|menus?|app|interface) ~ in`,
-    unless: "say|translat*|speak|talk|what time|flight|alarm",
+    unless: "say|translat*|speak|talk|what time|alarm",
     steps: [
       "Open Settings and find Date & time or Language & region. If you cannot read the menus, look for a globe icon.",
       "Turn on automatic time, and choose your time zone.",
@@ -321,6 +156,10 @@ export const COMPUTER_ARTICLES: readonly Article[] = [
       "how do I change the time zone in my account settings",
       "the app menus are suddenly in Spanish, how do I get English back",
       "change the display language on my computer",
+      "the time on my computer is off by three hours",
+      "the watch shows the wrong time",
+      "how can I switch the language of the app",
+      "meeting times show in the wrong time zone",
     ],
   },
 ];

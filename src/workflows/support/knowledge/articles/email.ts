@@ -7,9 +7,9 @@ export const EMAIL_ARTICLES: readonly Article[] = [
     id: "email-not-sending",
     title: "when e-mail will not send",
     type: "software",
-    subject: `${MAIL}|attach*|smtp`,
+    subject: `${MAIL}|attach*|smtp|reply|message`,
     symptom:
-      "not (\\w+ )?(send|sent|go out|going out|attach|deliver)*|outbox|bounc*|undeliver*|smtp|outgoing|too (large|big)",
+      "not (\\w+ )?(send|sent|go out|going out|attach|deliver)*|outbox|bounc*|undeliver*|smtp|outgoing|too (large|big)|fail* to send|never leave|stuck sending|not be (sent|delivered)",
     steps: [
       "Check that you are online, that Work Offline is off and that the mailbox is not full.",
       "Open the Outbox and remove the oldest stuck message. Send files over about 20 MB as a link.",
@@ -22,6 +22,12 @@ export const EMAIL_ARTICLES: readonly Article[] = [
       "my emails bounce back as undeliverable",
       "outlook receives but won't send, smtp error",
       "it says the attachment is too large to send",
+      "emails sit in the outbox and never leave",
+      "message failed to send from my phone",
+      "outgoing mail gives a server error",
+      "I can receive email but not send it",
+      "can't attach a file to an email",
+      'Getting "message could not be sent" whenever I reply to anyone',
     ],
   },
   {
@@ -30,8 +36,8 @@ export const EMAIL_ARTICLES: readonly Article[] = [
     type: "software",
     subject: MAIL,
     symptom:
-      "not (\\w+ ){0,2}(receiv|get|arriv|com|sync|updat|refresh|load|show|download|work)*|no new|missing|disconnected",
-    unless: "verif*|reset|code|confirmation|flight|response|reply",
+      "not (\\w+ ){0,2}(receiv|get|arriv|com|sync|updat|refresh|load|show|download|work)*|no new|missing|disconnected|not had|late|delay*|nothing new|not in the",
+    unless: "verif*|reset|code|confirmation|response|reply",
     steps: [
       "Sign in to webmail, and look in Junk, Archive and the other inbox tabs.",
       "If the mail is not there, check that the mailbox is not full, and review your rules, forwarding and blocked senders.",
@@ -45,6 +51,13 @@ export const EMAIL_ARTICLES: readonly Article[] = [
       "no new mail is coming through in outlook",
       "people say they emailed me but the messages never arrive",
       "my email stopped working",
+      "haven't had a single email on my tablet since Friday",
+      "outlook says disconnected and nothing new comes in",
+      "emails show on the web but not in the mail app",
+      "I can send but not receive email",
+      "mail is arriving hours late",
+      "cannot get mail, the connection to the server failed",
+      "my inbox is not refreshing, last message is from 3 days ago",
     ],
   },
   {
@@ -53,7 +66,7 @@ export const EMAIL_ARTICLES: readonly Article[] = [
     type: "software",
     subject: `${MAIL}|imap`,
     symptom:
-      "(setup|add|adding|configur*) (\\w+ ){0,3}(email|outlook|gmail|account)|email ~ setup|imap|pop3?|server settings|(ask|prompt)* ~ password",
+      "(setup|add|adding|configur*) (\\w+ ){0,3}(email|outlook|gmail|account)|email ~ setup|imap|pop3?|server settings|(ask|prompt)* ~ password|get ~ (onto|into|on my)|password (box|prompt|window|pop*)|want my ~ on my|second mailbox",
     unless: "signature",
     steps: [
       "Sign in to webmail, to confirm the address and password.",
@@ -68,6 +81,11 @@ export const EMAIL_ARTICLES: readonly Article[] = [
       "what are the IMAP server settings",
       "outlook keeps asking for my password",
       "need to configure mail on the ipad",
+      "how do I get my gmail into the outlook app",
+      "a password box pops up over and over in the mail program",
+      "I want my work email on my phone",
+      "add a second mailbox",
+      "What server settings do I need for Thunderbird?",
     ],
   },
   {
@@ -88,6 +106,10 @@ export const EMAIL_ARTICLES: readonly Article[] = [
       "important emails keep going to my junk folder",
       "how do I block a sender",
       "how can I stop all this junk mail in my inbox",
+      "messages from one person always end up in junk",
+      "my inbox is flooded with spam",
+      "stop good email being marked as spam",
+      "so much junk mail lately!! how do I filter it",
     ],
   },
   {
@@ -108,6 +130,10 @@ export const EMAIL_ARTICLES: readonly Article[] = [
       "set up an out of office reply",
       "I want to forward my emails to another address automatically",
       "change my signature in outlook",
+      "how do I put an auto reply on while I'm on leave",
+      "my signature doesn't appear on replies",
+      "turn off my vacation responder",
+      "need to update the job title in my email signature",
     ],
   },
 ];

@@ -4,12 +4,16 @@ import { APP_ARTICLES } from "./apps.js";
 import { BILLING_ARTICLES } from "./billing.js";
 import { COMPUTER_ARTICLES } from "./computers.js";
 import { EMAIL_ARTICLES } from "./email.js";
+import { FILE_ARTICLES } from "./files.js";
 import { NETWORK_ARTICLES } from "./network.js";
 import { PERIPHERAL_ARTICLES } from "./peripherals.js";
 import { PHONE_ARTICLES } from "./phones.js";
+import { POWER_ARTICLES } from "./power.js";
 import { PRINTER_ARTICLES } from "./printers.js";
+import { SCREEN_ARTICLES } from "./screens.js";
 import { SERVICE_ARTICLES } from "./service.js";
 import { SMART_HOME_ARTICLES } from "./smart-home.js";
+import { SOUND_AND_VIDEO_ARTICLES } from "./sound-and-video.js";
 
 export const ARTICLES: readonly Article[] = [
   ...ACCOUNT_ARTICLES,
@@ -23,4 +27,8 @@ export const ARTICLES: readonly Article[] = [
   ...PRINTER_ARTICLES,
   ...SERVICE_ARTICLES,
   ...SMART_HOME_ARTICLES,
+  ...FILE_ARTICLES,
+  ...SOUND_AND_VIDEO_ARTICLES,
+  ...POWER_ARTICLES,
+  ...SCREEN_ARTICLES,
 ];

@@ -9,7 +9,7 @@ export const PRINTER_ARTICLES: readonly Article[] = [
     subject: `${PRINTER}|spooler`,
     symptom:
       "off ?line|not (\\w+ )?(print|printing|respond*|work*|available)|queue*|spool*|jobs?|nothing (\\w+ )?(happen|print|come)*|" +
-      "error state|unavailable|pending|paused|disconnect*|drop*",
+      "error state|unavailable|pending|paused|disconnect*|drop*|error printing|sits|not reach|not connected",
     unless: "blank|colou?rs?|(in|print) black|sided|3d|boarding",
     steps: [
       "Check the printer's panel for a paper, ink or cover warning. Turn it off for 30 seconds, then on.",
@@ -27,6 +27,16 @@ export const PRINTER_ARTICLES: readonly Article[] = [
       "print jobs just sit there pending",
       "print spooler keeps stopping",
       "printer keeps dropping off the wifi",
+      "can't print",
+      "the printer shows as offline on every computer although it's on",
+      "job says error printing and never comes out",
+      "printer not working",
+      "I sent a document to the printer and it just sits there",
+      "it printed yesterday and now the computer can't reach the printer",
+      "printer is in an error state",
+      "Printer's doing the offline thing again. Its on, its got paper, its got ink.",
+      "There are 6 documents waiting in the queue and none of them will print or delete",
+      "my Brother printer has stopped printing from my laptop. It prints from my phone without any trouble.",
     ],
   },
   {
@@ -35,8 +45,8 @@ export const PRINTER_ARTICLES: readonly Article[] = [
     type: "hardware",
     subject: `${PRINTER}|airprint`,
     symptom:
-      "setup|install*|add|connect|connecting|drivers?|not (\\w+ )?(find|see|detect|found|show)*|airprint|from my (phone|tablet)|new (router|wifi)",
-    unless: "3d|boarding",
+      "setup|install*|add|connect|connecting|drivers?|not (\\w+ )?(find|see|detect|found|show)*|airprint|(how|can|to) (\\w+ ){0,2}print from|new (router|wifi)|get ~ (on|onto) (the|my|our) (wifi|network)|not join*|not in the list",
+    unless: "3d",
     steps: [
       "On the printer's panel, open the network or wireless setup and join your Wi-Fi. With no panel, use the maker's app. Many printers need the 2.4 GHz network.",
       "Put your computer or phone on the same network, not a guest network, and turn off any VPN.",
@@ -51,6 +61,14 @@ export const PRINTER_ARTICLES: readonly Article[] = [
       "how can I print from my phone",
       "we changed routers and the printer won't connect to the new network",
       "add a wireless printer to my mac",
+      "can't get the new printer onto the wifi",
+      "printer isn't in the list when I try to add it",
+      "no airprint printers found",
+      "driver is unavailable for my printer",
+      "how do I install the printer on a new laptop",
+      "the printer won't join our network",
+      "We got a new router and now the printer has disappeared from all our devices",
+      "need drivers for LaserJet M110 on windows 11",
     ],
   },
   {
@@ -59,7 +77,7 @@ export const PRINTER_ARTICLES: readonly Article[] = [
     type: "hardware",
     subject: `${PRINTER}|paper|tray|sheets`,
     symptom:
-      "jam*|paper ~ stuck|(mis)?feed*|(pick|grab|pull)* ~ (paper|sheets|pages)|(out of|no|load) paper|crumpl*|rollers?",
+      "jam*|paper ~ stuck|(mis)?feed*|(pick|grab|pull)* ~ (paper|sheets|pages)|(out of|no|load) paper|crumpl*|rollers?|chew*|stuck (in|inside|halfway)|grab*|crinkl*|eat*",
     steps: [
       "Turn the printer off and unplug it. Let a laser printer cool for 15 minutes.",
       "Open the trays and the rear door. Pull stuck paper out slowly with both hands, and look for torn scraps.",
@@ -74,15 +92,21 @@ export const PRINTER_ARTICLES: readonly Article[] = [
       "it pulls several sheets at once and keeps jamming",
       "says out of paper when the tray is full",
       "pages come out crumpled and don't feed straight",
+      "paper keeps getting stuck halfway through",
+      "the printer chews up every page",
+      "how do I clear a jam",
+      "the rollers spin but don't grab the sheet",
+      "printer is jammed",
+      "Error E3 paper jam but I've looked everywhere and there's nothing in there",
     ],
   },
   {
     id: "print-quality",
     title: "when prints are faded, streaked, blank or the wrong colour",
     type: "hardware",
-    subject: `${PRINTER}|ink|toner`,
+    subject: `${PRINTER}|ink|toner|(coming|comes?) out|cartridge`,
     symptom:
-      "streak*|fad(ed|ing)|faint|blank|lines|smudg*|smear*|blurry|stripes?|band*|colou?rs?|pale|patchy|quality|(in|print|printing) black|too light",
+      "streak*|fad(ed|ing)|faint|blank|lines|smudg*|smear*|blurry|stripes?|band*|colou?rs?|pale|patchy|quality|(in|print|printing) black|too light|(empty|white) (pages|sheets)|tint*|marks|spots|washed out|pink|green|yellow|gaps",
     steps: [
       "Check the ink or toner levels, and that any tape is off a new cartridge.",
       "In the print dialogue, turn off draft and greyscale, and choose the paper type that you loaded.",
@@ -96,6 +120,13 @@ export const PRINTER_ARTICLES: readonly Article[] = [
       "colours are wrong, everything prints pink",
       "it won't print black, only colour",
       "text is smudged and blurry on the page",
+      "the printer puts out empty pages",
+      "photos print with a green tint",
+      "white bands across everything I print",
+      "the print is so faint I can hardly read it",
+      "black marks and spots down every printed page",
+      "poor print quality, half the letters are missing",
+      "Black text is coming out grey and patchy. Cartridge is half full.",
     ],
   },
   {
@@ -104,7 +135,7 @@ export const PRINTER_ARTICLES: readonly Article[] = [
     type: "hardware",
     subject: "cartridges?|ink|toner",
     symptom:
-      "not (\\w+ )?(recogni|detect|accept|regist|install)*|error|incompatible|empty|low|replac*|chang*|install*|missing|levels?",
+      "not (\\w+ )?(recogni|detect|accept|regist|install)*|error|incompatible|empty|low|replac*|chang*|install*|missing|levels?|compatible|reject*|put in|new|swap*|refill*|problem",
     steps: [
       "Check that the cartridge's number and region match the list inside the printer's cover or in its manual.",
       "With the printer on, open the cover, wait until it is still and take the cartridge out.",
@@ -117,6 +148,11 @@ export const PRINTER_ARTICLES: readonly Article[] = [
       "cartridge error after changing the ink",
       "it still says ink is low or empty after I put in a new one",
       "how do I check ink levels",
+      "a brand new cartridge and it says not compatible",
+      "the printer rejects the toner I just fitted",
+      "how do I put in a new ink cartridge",
+      "ink light is flashing and it says cartridge missing",
+      "printer says replace toner but i just did",
     ],
   },
   {
@@ -138,6 +174,10 @@ export const PRINTER_ARTICLES: readonly Article[] = [
       "the edges of the page get cut off when I print",
       "it prints in landscape instead of portrait",
       "set the default printer and paper size",
+      "can it print on both sides automatically",
+      "everything prints too small on the page",
+      "how do I print to pdf",
+      "stop it printing two sided",
     ],
   },
   {
@@ -146,7 +186,7 @@ export const PRINTER_ARTICLES: readonly Article[] = [
     type: "hardware",
     subject: "scan|scans|scanner|scanning",
     symptom: `${FAILS}|how|setup`,
-    unless: "virus|finger ?print|qr|boarding|passport",
+    unless: "virus|finger ?print|qr",
     steps: [
       "Restart the scanner and the computer. Check the USB cable, or that both are on the same network.",
       "Install the maker's full software: a print-only driver cannot scan.",
@@ -160,6 +200,11 @@ export const PRINTER_ARTICLES: readonly Article[] = [
       "printer prints fine but won't scan",
       "scanner not detected by my laptop",
       "scan to email gives an error",
+      "the computer says no scanner was found",
+      "I need to scan a form and email it",
+      "scanning fails with a communication error",
+      "can't scan from the printer to my mac",
+      "How do I get a scan from the printer onto my laptop as a PDF?",
     ],
   },
 ];

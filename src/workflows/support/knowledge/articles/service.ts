@@ -11,11 +11,11 @@ export const SERVICE_ARTICLES: readonly Article[] = [
     title: "about an order that is on its way or needs changing",
     type: "billing",
     needsTicket: true,
-    subject: "order*|package|parcel|deliver*|shipment|tracking|shipped",
+    subject: "order|orders|ordered|package|parcel|delivery|shipment|tracking|shipped",
     symptom:
       "where|status|track*|not (\\w+ ){0,2}(arriv|receiv|ship|deliver|come|here|show|turn|mov|dispatch)*|late|delay*|when|" +
       "waiting|eta|update on|(cancel|change) ~ (order|address)|processing",
-    unless: "card|pizza|food|flight|bags?|luggage",
+    unless: "card|api|pin|my card|the card",
     steps: [
       "Have the order number ready; it is in your confirmation e-mail.",
       "Open Orders in your account for the status and tracking link, which can take a day to update.",
@@ -30,6 +30,14 @@ export const SERVICE_ARTICLES: readonly Article[] = [
       "can I get a status update on my delivery",
       "I need to change the delivery address on my order",
       "it says delivered but I haven't received the parcel",
+      "my order still shows processing, any eta",
+      "has my order shipped yet",
+      "I ordered a printer two weeks ago and it hasn't come",
+      "can I have the tracking number for my order",
+      "I'd like to cancel the order I placed today",
+      "order status please",
+      "I ordered a keyboard 9 days ago (#55012) and there's been no shipping confirmation.",
+      "wheres my package",
     ],
   },
   {
@@ -37,10 +45,10 @@ export const SERVICE_ARTICLES: readonly Article[] = [
     title: "about a return, an exchange or a wrong delivery",
     type: "billing",
     needsTicket: true,
-    subject: `${PRODUCT}|item|product|order*|box|package|return*|rma`,
+    subject: `${PRODUCT}|item|product|order*|box|package|return*|rma|ordered`,
     symptom:
-      "(to|i|a|can) (return|exchange)|return (label|policy)|send it back|rma|wrong (item|model|colou?r|size|product|one)|(arrived|came) (damaged|broken|dented|without)|missing from",
-    unless: "flight|bags?|luggage|card|rate|currenc*|tax|call",
+      "(to|i|a|can) (return|exchange)|return (label|policy)|send it back|rma|wrong (item|model|colou?r|size|product|one)|(arrived|came) (damaged|broken|dented|without)|missing from|swap it|send ~ back|returning (it|this|them|the|my)",
+    unless: "card|rate|currenc*|tax|call|payment",
     steps: [
       "Have the order number ready, and keep the packaging and all accessories.",
       "If it is wrong, damaged or incomplete, photograph it with the box and label.",
@@ -53,6 +61,11 @@ export const SERVICE_ARTICLES: readonly Article[] = [
       "the monitor arrived damaged",
       "need a return label for my headphones",
       "the cable was missing from the box",
+      "ordered the black one and got white, can I swap it",
+      "what's your return policy",
+      "I changed my mind and want to send the speaker back",
+      "you sent me the wrong item",
+      "The headset doesn't fit me. How do I go about returning it?",
     ],
   },
   {
@@ -62,8 +75,7 @@ export const SERVICE_ARTICLES: readonly Article[] = [
     needsTicket: true,
     subject: `${PRODUCT}|hinge|port|button|key|lid|glass`,
     symptom:
-      "crack(ed|s)?|smashed|shattered|snapped|bent|dented|(hinge|port|jack|button) ~ (broke*|loose|wobbl*)|broken? (\\w+ )?(screen|hinge|port|button)|screen (is )?broken|(fell|came|popped|broke) off",
-    unless: "seat|plane",
+      "crack(ed|s)?|smashed|shattered|snapped|bent|dented|(hinge|port|jack|button) ~ (broke*|loose|wobbl*)|broken? (\\w+ )?(screen|hinge|port|button)|screen (is )?broken|(fell|came|popped|broke) off|screen (replacement|repair)",
     steps: [
       "Back up your data now, if the device still works.",
       "Do not press on broken glass or force a damaged part. If the device bulges, smells or gets hot, stop using it and tell us.",
@@ -77,6 +89,12 @@ export const SERVICE_ARTICLES: readonly Article[] = [
       "a key fell off my keyboard",
       "how much to repair a smashed tablet screen",
       "the headband on my headphones snapped",
+      "there's a crack across the screen",
+      "the lid is wobbly and the hinge has snapped",
+      "the power button is physically broken",
+      "my phone's back glass is smashed",
+      "need a screen replacement",
+      "Left hinge on my laptop has come loose and the lid won't stay up.",
     ],
   },
   {
@@ -85,7 +103,8 @@ export const SERVICE_ARTICLES: readonly Article[] = [
     type: "hardware",
     needsTicket: true,
     subject: PRODUCT,
-    symptom: "spil*|got wet|soaked|(water|liquid) damage|(in|into) (the )?(water|toilet|sink|pool|bath|rain|wash)",
+    symptom:
+      "spil*|got wet|soaked|(water|liquid) damage|(in|into) (the )?(water|toilet|sink|pool|bath|rain|wash)|(water|coffee|tea|juice|soda|wine|beer|milk|drink) ~ (over|into|onto|on my|on the)|through the wash|wet",
     steps: [
       "If it is plugged in, switch off at the wall first, with dry hands. Then unplug it and turn it off.",
       "Blot it dry and leave it in moving air for 48 hours. Do not use heat or rice.",
@@ -97,6 +116,11 @@ export const SERVICE_ARTICLES: readonly Article[] = [
       "dropped my phone in water",
       "the tablet got wet in the rain",
       "keyboard is sticky after a juice spill",
+      "knocked a glass of water over my laptop",
+      "my phone fell in the toilet",
+      "earbuds went through the wash",
+      "tea got into the keyboard",
+      "kid dropped the ipad in the bath, what now",
     ],
   },
   {
@@ -105,7 +129,7 @@ export const SERVICE_ARTICLES: readonly Article[] = [
     type: "hardware",
     needsTicket: true,
     subject: `${PART}|earbud|case`,
-    symptom: `(replacement|spare) (\\w+ ){0,2}(${PART}|earbud|case)|(need|buy|order|get|send|lost|misplaced) (me )?(a new|another|my|the) (\\w+ )?(${PART}|earbud)|battery (replac*|swap*)|replace (the|my) battery`,
+    symptom: `(replacement|spare) (\\w+ ){0,2}(${PART}|earbud|case)|(need|buy|order|get|send|lost|misplaced) (me )?(a new|another|my|the) (\\w+ )?(${PART}|earbud)|battery (replac*|swap*)|replace (the|my) battery|(buy|order|purchase|get) (a new one|another|a replacement)|do you sell|lost (one|an|the left|the right)`,
     unless: "car",
     steps: [
       "Note the product's model and serial number, from its label or its About screen.",
@@ -119,6 +143,11 @@ export const SERVICE_ARTICLES: readonly Article[] = [
       "where can I buy spare ear tips",
       "can I get the battery replaced",
       "I'd like to order a new remote",
+      "left my charger in a hotel, can I buy a new one",
+      "do you sell replacement ear pads",
+      "I lost one earbud and need another",
+      "need a new power cable for the monitor",
+      "Need a replacement remote for my soundbar, model SB-200",
     ],
   },
   {
@@ -126,10 +155,10 @@ export const SERVICE_ARTICLES: readonly Article[] = [
     title: "about a warranty or a repair",
     type: "hardware",
     needsTicket: true,
-    subject: "warranty|guarantee|repair*",
+    subject: "warranty|guarantee|repair*|covered",
     symptom:
-      "(under|in|check|claim|register|extend*|long is) ~ warranty|warranty ~ (claim|status|cover*|expire*|period|valid)|(status|update|book|arrange|schedule|send|sent|need*) ~ repair*",
-    unless: "car|plane",
+      "(under|in|check|claim|register|extend*|long is) ~ warranty|warranty ~ (claim|status|cover*|expire*|period|valid)|(status|update|book|arrange|schedule|send|sent|need*) ~ repair*|repair ~ (status|heard|update|long|ready)|warranty|(still|i|it|this) covered",
+    unless: "car",
     steps: [
       "Note the model and serial number, from the label or the About screen.",
       "Find your proof of purchase, and the repair number if you have one.",
@@ -142,6 +171,12 @@ export const SERVICE_ARTICLES: readonly Article[] = [
       "what's the status of my repair",
       "I'd like to book a repair",
       "register my product for the warranty",
+      "how long is the warranty on these headphones",
+      "does the warranty cover this",
+      "I sent my laptop in for repair and haven't heard back",
+      "when does my warranty expire",
+      "can I extend the warranty",
+      "Bought this monitor 14 months ago, am I still covered?",
     ],
   },
 ];
