@@ -16,5 +16,5 @@ export type { Context, EffectOptions } from "./flow/context.js";
 export type { Flow, Standing } from "./flow/flow.js";
 export { toMermaid } from "./flow/mermaid.js";
 export type { ReviewFilter, RunFilter, RunSummary } from "./journal/store.js";
-export { redact, type Span } from "./privacy/redact.js";
-export { leafValues, redactValue } from "./privacy/redact-value.js";
+export { type Redaction, redact, type Span } from "./privacy/redact.js";
+export { redactValue } from "./privacy/redact-value.js";

@@ -16,7 +16,7 @@ import { historyOf, type RunEvent } from "./history.js";
 import type { Inbox } from "./inbox.js";
 import { mask } from "./masking.js";
 import { type EngineOptions, readOptions, type Settings } from "./options.js";
-import { hasStopped, type Run, type StoppedRun, toRun } from "./run.js";
+import { hasStopped, isOverdue, type Run, type StoppedRun, toRun } from "./run.js";
 import { Runtime } from "./runtime.js";
 import {
   firstStart,
@@ -157,7 +157,7 @@ export class Engine {
   private async begin(start: Started): Promise<StoppedRun> {
     const created = this.journal.create(start);
     const log = await this.runtime.runner.work(created.id, created);
-    if (log && hasStopped(log.run)) return this.describe(log) as StoppedRun;
+    if (log && hasStopped(log.run) && !isOverdue(log.run)) return this.describe(log) as StoppedRun;
     return created.seq > 0 ? this.advance(created.id) : this.join(start);
   }
 

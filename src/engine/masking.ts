@@ -2,7 +2,7 @@ import { copy, copyThrown } from "../core/codec.js";
 import type { Failure, Fields } from "../core/vocabulary.js";
 import type { Flow } from "../flow/flow.js";
 import type { RunRecord } from "../journal/fold.js";
-import { leafValues, redactValue } from "../privacy/redact-value.js";
+import { redactValue } from "../privacy/redact-value.js";
 import { normalKey } from "../privacy/sensitive-keys.js";
 import { walk } from "../privacy/walk.js";
 import { viewOf } from "./run.js";
@@ -13,7 +13,7 @@ const WITHHELD: Failure = { name: "Error", message: "The error is withheld, beca
 export function mask<T>(flow: Flow | undefined, run: RunRecord, value: T): T {
   const { fields = [], values } = flow?.sensitive ?? {};
   const view = viewOf(run);
-  const known = leafValues([values?.(view), fields.length > 0 ? valuesOfFields(view, fields) : undefined]);
+  const known = [values?.(view), fields.length > 0 ? valuesOfFields(view, fields) : undefined];
   return redactValue(copy(value, "payload"), { values: known, fields }) as T;
 }
 

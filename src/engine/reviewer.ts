@@ -1,4 +1,3 @@
-import { startTimer } from "../core/duration.js";
 import { hasCode } from "../core/errors.js";
 import type { Answer, Awaitable } from "../core/vocabulary.js";
 import type { Flow } from "../flow/flow.js";
@@ -13,19 +12,23 @@ export type Reviewer = (
 ) => Awaitable<(Omit<Answer, "by"> & { readonly by?: string }) | undefined>;
 
 const LONGEST_WAIT_MS = 60_000;
+const CHECK_EVERY_MS = 100;
 
 /** The review is on disk before the function sees it, and stays open whatever goes wrong here. */
 export async function consult(reviewer: Reviewer, inbox: Inbox, flow: Flow, log: RunLog): Promise<void> {
   const review = await inbox.get(log.run.review?.id as string);
+  const giveUpAt = Math.min(Date.now() + LONGEST_WAIT_MS, review.deadline?.getTime() ?? Infinity);
   const controller = new AbortController();
-  const waitMs = Math.min(LONGEST_WAIT_MS, (review.deadline?.getTime() ?? Infinity) - Date.now());
-  const timer = startTimer(Math.max(waitMs, 1), () =>
-    controller.abort(new Error("The reviewer function did not answer in time.")),
-  );
-  log.onBroken = (error) => controller.abort(error);
   const { signal } = controller;
   const aborted = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
   aborted.catch(() => {});
+  log.onBroken = (error) => controller.abort(error);
+  const timer = setInterval(async () => {
+    // A person may answer first.
+    const { status } = await inbox.get(review.id).catch(() => review);
+    if (status !== "open") log.interrupt("has had its review closed");
+    else if (Date.now() >= giveUpAt) controller.abort(new Error("The reviewer function did not answer in time."));
+  }, CHECK_EVERY_MS);
   try {
     const answer = await Promise.race([reviewer(review, { signal }), aborted]);
     if (answer !== undefined) await inbox.decide(review.id, { ...answer, by: answer?.by ?? "reviewer function" });
@@ -35,6 +38,6 @@ export async function consult(reviewer: Reviewer, inbox: Inbox, flow: Flow, log:
     log.add({ type: "unanswered", reviewId: review.id, reason: "reviewer_failed", error });
     await log.flush();
   } finally {
-    clearTimeout(timer);
+    clearInterval(timer);
   }
 }

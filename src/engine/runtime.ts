@@ -63,6 +63,8 @@ export class Runtime {
       signal?.throwIfAborted();
       if (!this.runner.jobOf(runId)) {
         const log = await this.journal.open(runId);
+        // Another worker's code stranded it, and this one's may do better.
+        if (isStranded(log.run) && this.worker && this.settings.flows.of(log.run)) return this.advance(runId);
         if (!this.runner.jobOf(runId) && isSettled(log)) return log;
       }
       if (this.runner.isClosing) throw engineClosed();
@@ -119,7 +121,7 @@ export class Runtime {
 }
 
 /** Throws for a stranded run, which would otherwise be waited for without end. */
-export function isSettled({ run }: RunLog): boolean {
+function isSettled({ run }: RunLog): boolean {
   if (!isStranded(run)) return hasStopped(run);
   const { message = "", remedy = "" } = (run.error ?? {}) as Partial<SurefootError>;
   throw new SurefootError("run_stranded", message.replace(remedy, "").trim(), remedy);

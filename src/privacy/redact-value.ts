@@ -3,12 +3,14 @@ import { isPlainObject } from "../core/freeze.js";
 import { isCardNumber } from "./detectors/cards.js";
 import { KnownValues } from "./known-values.js";
 import { placeholderFor } from "./placeholders.js";
-import { findSpans, mask, type RedactOptions, textList } from "./redact.js";
+import { findSpans, mask, textList } from "./redact.js";
 import { isSecretKey, labelFor, normalKey } from "./sensitive-keys.js";
 import type { Span } from "./span.js";
 import { entriesOf, isError, walk } from "./walk.js";
 
-export interface RedactValueOptions extends RedactOptions {
+export interface RedactValueOptions {
+  /** Known personal values. The text and numbers inside them, at any depth, are masked wherever they appear. */
+  readonly values?: readonly unknown[];
   /** Keys whose whole value is masked, at any depth and where other text repeats it. Case, `_` and `-` are ignored. */
   readonly fields?: readonly string[];
 }
@@ -32,20 +34,15 @@ export function redactValue(value: unknown, options: RedactValueOptions = {}): u
     if (isSensitive(key, parent)) hidden.push(item);
   });
   const hiddenText = leafValues(hidden).map((text) => text.replace(/^(?:bearer|basic) /i, ""));
-  walk(hidden, (item) => {
-    if (types.isDate(item) && !Number.isNaN(item.getTime())) hiddenText.push(item.toISOString());
-  });
-  return new Masker(new KnownValues([...textList(options.values, "values"), ...hiddenText]), isSensitive).copy(
-    value,
-    "",
-  );
+  return new Masker(new KnownValues([...leafValues(options.values), ...hiddenText]), isSensitive).copy(value, "");
 }
 
-/** The strings and numbers inside a value, as text, in order. Keys are left out. */
+/** The strings, numbers and dates inside a value, as text, in order. Keys are left out. */
 export function leafValues(value: unknown): string[] {
   const leaves: string[] = [];
   walk(value, (item) => {
     if (typeof item === "string" || typeof item === "number" || typeof item === "bigint") leaves.push(String(item));
+    else if (types.isDate(item) && !Number.isNaN(item.getTime())) leaves.push(item.toISOString());
   });
   return leaves;
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { leafValues, type View } from "../../index.js";
+import type { View } from "../../index.js";
 import { troubleshootingSchema } from "./knowledge/troubleshooting.js";
 import { policySchema } from "./policy.js";
 import { classificationSchema } from "./triage/classification.js";
@@ -63,6 +63,6 @@ export type Support = View<SupportInput, SupportState>;
 export type Patch = Partial<Omit<Support, "input">>;
 
 /** Everything that is known to identify the customer or their purchases. */
-export function customerValues(s: Support): string[] {
-  return leafValues([s.input.customer_id, s.input.customer_info, s.customer]);
+export function customerValues(s: Support): unknown[] {
+  return [s.input.customer_id, s.input.customer_info, s.customer];
 }
