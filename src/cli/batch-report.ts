@@ -26,6 +26,7 @@ export class BatchReport {
   private readonly startedAt = Date.now();
   private readonly counts = new Map<string, number>();
   private repeats = 0;
+  private hasDoubts = false;
   private firstReviewId: string | undefined;
 
   constructor(
@@ -58,6 +59,7 @@ export class BatchReport {
     this.count(run.exit ?? run.status, hasFailed(run));
     if (run.createdAt.getTime() < this.startedAt) this.repeats++;
     if (run.status === "waiting") this.firstReviewId ??= run.reviewId;
+    if (run.reason === "effect_outcome_unknown") this.hasDoubts = true;
     this.progress.around(() => {
       if (this.space.json) printJson({ ...withoutState(run), file, row, rowId });
       else print(this.describe(place, run, input));
@@ -66,7 +68,7 @@ export class BatchReport {
 
   end(): void {
     this.progress.end();
-    const { json, command, stopping } = this.space;
+    const { json, command } = this.space;
     if (this.counts.size === 0) return;
     const say = json ? warn : (text: string): void => print(inert(text));
     const total = [...this.counts.values()].reduce((sum, count) => sum + count);
@@ -75,10 +77,11 @@ export class BatchReport {
     );
     if (this.repeats > 0)
       say(`Started by an earlier batch and not repeated: ${this.repeats}. A new --key runs them afresh.`);
-    if (stopping.aborted) say("Interrupted. The same command goes on from here.");
     if (json || !this.firstReviewId) return;
     say(`\nSee what is waiting:  ${command("reviews list")}`);
     say(`Read one:             ${command(`reviews show ${this.firstReviewId}`)}`);
+    // To approve an effect in doubt is to carry it out again, which no line made for pasting should suggest.
+    if (this.hasDoubts) return;
     say(`Decide it:            ${command(`reviews decide ${this.firstReviewId} approve --by NAME`)}`);
     say("Other decisions:      edit --value TEXT, reject, escalate, request_more_info");
   }

@@ -7,6 +7,7 @@ const EXIT_OF: Readonly<Partial<Record<ErrorCode, number>>> = {
   invalid_option: EXIT.usage,
   invalid_flow: EXIT.usage,
   invalid_decision: EXIT.usage,
+  invalid_edit: EXIT.usage,
   not_found: EXIT.notFound,
   key_conflict: EXIT.conflict,
   review_closed: EXIT.conflict,

@@ -18,6 +18,7 @@ export function buildProgram(): Command {
     .option("--json", "print JSON Lines")
     .configureHelp({ showGlobalOptions: true })
     .addHelpText("after", EXIT_CODES)
+    .configureOutput({ outputError: () => {} })
     .exitOverride();
   addRunning(program);
   addReviews(program.command("reviews").description("read and decide what waits for a person"));

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
+import { relative } from "node:path";
 import { createEngine, type Engine, SurefootError } from "../index.js";
-import { type Config, type GlobalOptions, loadConfig } from "./config.js";
+import { type Config, type GlobalOptions, isFile, loadConfig } from "./config.js";
 import { EXIT } from "./exit-codes.js";
 import { warn } from "./terminal.js";
 
@@ -21,6 +22,8 @@ interface Needs {
   readonly worker?: boolean;
   readonly concurrency?: number;
   readonly config?: Config;
+  /** Whether the same command, given again, picks up where an interrupt left off. */
+  readonly resumes?: boolean;
 }
 
 export async function inWorkspace(
@@ -29,7 +32,7 @@ export async function inWorkspace(
   work: (space: Workspace) => Promise<void>,
 ): Promise<void> {
   const config = needs.config ?? (await loadConfig(options));
-  if (!needs.creates && !config.database.includes("://") && !existsSync(config.database)) {
+  if (!needs.creates && isFile(config.database) && !existsSync(config.database)) {
     throw new SurefootError(
       "not_found",
       `There is no database at ${config.database}.`,
@@ -50,13 +53,22 @@ export async function inWorkspace(
   process.on("SIGINT", onSignal).on("SIGTERM", onSignal);
   try {
     await work({ engine, config, json: options.json === true, stopping: stop.signal, command: commandWith(options) });
+  } catch (cause) {
+    if (!(cause instanceof SurefootError && cause.code === "engine_closed")) throw cause;
+    const remedy = needs.resumes
+      ? "The same command goes on from here."
+      : `To finish the runs under way: ${commandWith(options)("worker")}`;
+    throw new SurefootError("engine_closed", "Interrupted, with all finished work saved.", remedy, { cause });
   } finally {
     await engine.close();
   }
 }
 
 function commandWith({ db, config }: GlobalOptions): (words: string) => string {
-  const program = process.env.npm_command ? "npx surefoot" : "surefoot";
+  const script = process.argv[1] ?? "";
+  const installed = process.env.npm_command ? "npx surefoot" : "surefoot";
+  const nearby = relative(".", script);
+  const program = script.endsWith(".js") ? `node ${quote(nearby.startsWith("..") ? script : nearby)}` : installed;
   const flags = [db && `--db ${quote(db)}`, config && `--config ${quote(config)}`].filter(Boolean);
   return (words) => [program, words, ...flags].join(" ");
 }

@@ -2,6 +2,7 @@ import { type Answer, type Decision, type Engine, type Review, type ReviewFilter
 import type { GlobalOptions } from "../config.js";
 import { reportRun } from "../show-run.js";
 import { clip, inert, paint, print, printJson, printOutline, shortTime, warn } from "../terminal.js";
+import { checkKindOfId } from "../usage.js";
 import { inWorkspace } from "../workspace.js";
 import { printListing } from "./listing.js";
 
@@ -30,6 +31,7 @@ function isOverdue({ status, deadline }: Review): boolean {
 
 export function showReview(id: string, options: GlobalOptions): Promise<void> {
   return inWorkspace(options, {}, async ({ engine, json, command }) => {
+    checkKindOfId(id, "rev");
     const review = await engine.reviews.get(id);
     if (json) return printJson(review);
     const { kind, status, priority, reason, flow, node, runId, createdAt, deadline, answer, closedAt } = review;
@@ -61,6 +63,7 @@ export function decideReview(id: string, word: string, options: DecideOptions): 
   const decision = word.toLowerCase().replaceAll("-", "_") as Decision;
   return inWorkspace(options, {}, async (space) => {
     const { engine, json } = space;
+    checkKindOfId(id, "rev");
     const review = await decide(engine, id, { decision, by: options.by, note: options.note }, options.value);
     if (!json) print(`Recorded: ${decision}, by ${clip(options.by, 200)}.\n`);
     try {

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { type Run, SurefootError } from "../../index.js";
 import { type BatchOptions, runBatch } from "../batch.js";
 import { flowNamed, type GlobalOptions, loadConfig } from "../config.js";
@@ -5,6 +6,7 @@ import { inputFromText } from "../input/from-text.js";
 import { inputShape } from "../input/shape.js";
 import { reportRun } from "../show-run.js";
 import { warn } from "../terminal.js";
+import { checkKindOfId } from "../usage.js";
 import { inWorkspace } from "../workspace.js";
 
 export async function run(
@@ -14,20 +16,29 @@ export async function run(
 ): Promise<void> {
   const config = await loadConfig(options);
   const flow = flowNamed(config, name);
-  if ((text === undefined) === (options.file.length === 0)) {
-    const problem = text === undefined ? "There is nothing to run." : "Both text and --file were given.";
-    throw new SurefootError("invalid_option", problem, "Give the text in quotes, or --file with a path.");
-  }
+  const problem = problemOfSource(text, options);
+  if (problem) throw new SurefootError("invalid_option", problem, "Give the text in quotes, or --file with a path.");
   const input = text === undefined ? undefined : inputFromText(inputShape(flow.inputSchema), text);
   if (config.isBuiltIn && !options.json) warn("No model is configured: the built-in flow runs on local code alone.\n");
-  await inWorkspace(options, { config, creates: true }, async (space) => {
+  const resumes = text === undefined || options.key !== undefined;
+  await inWorkspace(options, { config, creates: true, resumes }, async (space) => {
     if (text === undefined) await runBatch(space, flow, options);
     else reportRun(space, (await space.engine.run(flow, input, { key: options.key })) as Run);
   });
 }
 
+function problemOfSource(text: string | undefined, options: BatchOptions): string | undefined {
+  if (text === undefined) return options.file.length === 0 ? "There is nothing to run." : undefined;
+  if (options.file.length > 0) return "Both text and --file were given.";
+  const stray = (["column", "sheet", "split"] as const).find((flag) => options[flag] !== undefined);
+  if (stray) return `--${stray} applies only to a file.`;
+  const namesInputFile = /\.(?:txt|jsonl?|[ct]sv|xlsx)$/i.test(text) && existsSync(text);
+  return namesInputFile ? `${text} is a file, but was given as the text itself.` : undefined;
+}
+
 export function reply(requestId: string, text: string, options: GlobalOptions & { key?: string }): Promise<void> {
   return inWorkspace(options, {}, async (space) => {
+    checkKindOfId(requestId, "req");
     const [last] = await space.engine.list({ requestId, limit: 1 });
     if (!last) {
       throw new SurefootError("not_found", `There is no request "${requestId}".`, "A request's ID starts with req_.");

@@ -3,6 +3,7 @@ import type { GlobalOptions } from "../config.js";
 import { EXIT } from "../exit-codes.js";
 import { printRun, standingOf, withoutState } from "../show-run.js";
 import { clip, inert, paint, print, printJson, printOutline, shortTime, toJson, warn } from "../terminal.js";
+import { checkKindOfId } from "../usage.js";
 import { inWorkspace } from "../workspace.js";
 import { printListing } from "./listing.js";
 
@@ -21,6 +22,7 @@ export function listRuns(options: GlobalOptions & RunFilter & { request?: string
 
 export function showRun(id: string, options: GlobalOptions & { state?: boolean }): Promise<void> {
   return inWorkspace(options, {}, async (space) => {
+    checkKindOfId(id, "run");
     const run = await space.engine.get(id);
     const history = await space.engine.history(id);
     if (space.json) return printJson({ ...(options.state ? run : withoutState(run)), history });
@@ -36,6 +38,7 @@ export function showRun(id: string, options: GlobalOptions & { state?: boolean }
 
 export function cancelRun(id: string, options: GlobalOptions & { reason?: string }): Promise<void> {
   return inWorkspace(options, {}, async ({ engine, json }) => {
+    checkKindOfId(id, "run");
     const run = await engine.cancel(id, options.reason);
     if (json) printJson(run);
     else if (run.status === "cancelled") print(`Run ${run.id} is cancelled.`);
