@@ -4,6 +4,7 @@ import type { Article } from "./article.js";
 import { ARTICLES } from "./articles/index.js";
 import { complaintIn } from "./complaint.js";
 import { cuesOf, type Fit } from "./cues.js";
+import { gistOf } from "./gist.js";
 import { OTHER_TRADES, OUT_OF_SCOPE } from "./out-of-scope.js";
 import { spellingMender } from "./spelling.js";
 import { standardWording } from "./standard-wording.js";
@@ -20,14 +21,16 @@ const LONGEST_REQUEST = 5000;
 const NO_ARTICLE = "none";
 /** How the fit of an article's cues multiplies the odds that the classifier gives it. */
 const FIT_WEIGHT: Readonly<Record<Fit, number>> = {
-  close: 100,
-  apart: 15,
-  vague: 20,
-  subject: 2.5,
-  none: 0.1,
-  excluded: 0.02,
+  close: 50,
+  apart: 8,
+  vague: 6,
+  subject: 0.4,
+  none: 0.03,
+  excluded: 0.01,
 };
 const OTHER_TRADE_WEIGHT = 0.02;
+/** With so few examples for each article, the classifier's odds are too extreme. This power tempers them. */
+const TEMPER = 0.7;
 
 interface Model {
   readonly classifier: Classifier;
@@ -45,7 +48,7 @@ export function matchArticle(text: string): Match {
   if (text.length > LONGEST_REQUEST) return { confidence: 0 };
   model ??= train();
   const wording = standardWording(model.mendSpelling(complaintIn(text)));
-  const odds = oddsOf(model.classifier, wording);
+  const odds = oddsOf(model.classifier, gistOf(wording));
   const trade = OTHER_TRADES.test(wording) ? OTHER_TRADE_WEIGHT : 1;
   const scored = model.candidates.map(({ article, fitOf }) => ({
     article,
@@ -58,21 +61,25 @@ export function matchArticle(text: string): Match {
 }
 
 /** Each label's odds against "none of these". */
-function oddsOf(classifier: Classifier, wording: string): Map<string, number> {
-  const ranked = classifier.rank(wording);
+function oddsOf(classifier: Classifier, gist: string): Map<string, number> {
+  const ranked = classifier.rank(gist);
   const rest = ranked.reduce((left, { confidence }) => left - confidence, 1);
-  return new Map(ranked.map(({ label, confidence }) => [label, confidence / Math.max(rest, Number.EPSILON)]));
+  return new Map(
+    ranked.map(({ label, confidence }) => [label, (confidence / Math.max(rest, Number.EPSILON)) ** TEMPER]),
+  );
 }
 
 function train(): Model {
-  const examples = [
-    ...ARTICLES.flatMap(({ id, examples }) => examples.map((text) => ({ text: complaintIn(text), label: id }))),
-    ...OUT_OF_SCOPE.map((text) => ({ text: plainText(text), label: NO_ARTICLE })),
+  // An article's own text counts as examples too: it holds words that customers use and the examples lack.
+  const texts = [
+    ...ARTICLES.flatMap(({ id, title, steps, examples }) =>
+      [title, steps.join(" "), ...examples].map((text) => ({ plain: plainText(text), label: id })),
+    ),
+    ...OUT_OF_SCOPE.map((text) => ({ plain: plainText(text), label: NO_ARTICLE })),
   ];
-  const steps = plainText(ARTICLES.flatMap((article) => article.steps).join(" "));
   return {
-    classifier: trainClassifier(examples.map(({ text, label }) => ({ text: standardWording(text), label }))),
-    mendSpelling: spellingMender([...examples.map(({ text }) => text), steps].join(" ")),
+    classifier: trainClassifier(texts.map(({ plain, label }) => ({ text: gistOf(standardWording(plain)), label }))),
+    mendSpelling: spellingMender(texts.map(({ plain }) => plain).join(" ")),
     candidates: ARTICLES.map((article) => ({ article, fitOf: cuesOf(article) })),
   };
 }

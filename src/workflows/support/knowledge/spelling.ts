@@ -2,8 +2,8 @@ const SHORTEST = 4;
 const LONGEST = 20;
 
 /**
- * Returns a function that mends slips of the finger in plain text: two letters swapped, or one dropped or added. A changed
- * first letter or a replaced letter is left alone, since that mostly makes another word ("painter").
+ * Returns a function that mends slips of the finger in plain text: two letters swapped, a letter doubled, or a vowel,
+ * doubled letter or final "g" dropped. Other changes mostly make another word ("painter", "casing") and are left.
  */
 export function spellingMender(knownText: string): (plain: string) => string {
   const known = new Set(knownText.split(" "));
@@ -17,7 +17,7 @@ export function spellingMender(knownText: string): (plain: string) => string {
 
   function mend(word: string): string {
     if (known.has(word) || word.length < SHORTEST || word.length > LONGEST) return word;
-    return meant.get(word) ?? drops(word).find((shorter) => shorter.length > SHORTEST && known.has(shorter)) ?? word;
+    return meant.get(word) ?? [word.replace(/(.)\1/, "$1"), `${word}g`].find((other) => known.has(other)) ?? word;
   }
 
   return (plain) => plain.split(" ").map(mend).join(" ");
@@ -34,7 +34,8 @@ function swaps(word: string): string[] {
 }
 
 function drops(word: string): string[] {
-  return inside(word).map((at) => word.slice(0, at) + word.slice(at + 1));
+  const easilyMissed = inside(word).filter((at) => "aeiou".includes(word.charAt(at)) || word[at] === word[at + 1]);
+  return easilyMissed.map((at) => word.slice(0, at) + word.slice(at + 1));
 }
 
 function inside(word: string): number[] {

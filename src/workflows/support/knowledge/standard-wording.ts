@@ -4,7 +4,7 @@ import { everyPhrase } from "../triage/phrases.js";
 const SYNONYMS: readonly (readonly [string, RegExp])[] = Object.entries({
   not: everyPhrase(
     "wont|cant|cannot|can not|doesnt|dosent|doesent|dont|didnt|isnt|arent|wasnt|hasnt|havent|couldnt|wouldnt|aint",
-    "(will|does|do|did|is|are|has|have|could|would) not|(quit|stops|given up)(?= \\w+ing)|(unable|refus*|not able|fails|failing) to|no longer|stopped",
+    "(will|does|do|did|is|are|has|have|could|would) not|(quit|stops|given up)(?= \\w+ing)|(unable|refus*|declin(es|ed)|struggling|not able|fails|failing) to|no longer|stopped",
   ),
   wifi: everyPhrase("wi fi|wlan|wify"),
   bluetooth: everyPhrase("blue tooth|bt"),
@@ -26,7 +26,16 @@ const SYNONYMS: readonly (readonly [string, RegExp])[] = Object.entries({
   broadband: everyPhrase("fib(re|er)|dsl"),
   "blue screen": everyPhrase("bluescreen*|bsods?|blue screen(s|ed|ing)"),
   printer: everyPhrase("laserjet|deskjet|officejet|inkjet|ecotank|epson|pixma"),
+  slow: everyPhrase(
+    "like (treacle|molasses|a snail)|glacial*|(an eternity|an age|(so|too|a long|a very long) (long|time|while))(?= to)",
+  ),
+  huge: everyPhrase("massive|enormous|gigantic|giant|oversized"),
+  disappeared: everyPhrase("vanish(ed|es)?|went missing|gone missing"),
+  unresponsive: everyPhrase("(does|doing|do) nothing|not (do|doing) anything|no (response|reaction)"),
+  "not work": everyPhrase("packed (up|in)|conked out|gave up|on the (fritz|blink)|kaput|busted|malfunction*"),
+  receive: everyPhrase("reciev*"),
   photos: everyPhrase("pics|pictures"),
+  "not connect": everyPhrase("(trouble|problems?|issues?|difficulty) connecting"),
   "2fa": everyPhrase("(two|2|multi) (factor|step)|mfa"),
   "turn on": everyPhrase("(power|switch|turn)(s|es|ing)? (it )?(back )?on|power(s|ing)? up"),
 });

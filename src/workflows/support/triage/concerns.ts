@@ -8,9 +8,9 @@ const BILL = "(bill|invoice|statement|amount|total|price)";
 
 const SIGNS: Readonly<Record<Concern, RegExp>> = {
   financial: phrases(
-    "refund*|refnd|reimburs*|compensat*|charge ?backs?|disput*|over ?(charg|bill)(ed|ing)(?! (the|my) batter)|fraud*|scam*",
+    "refund*|refnd|reimburs(e|ed|ement)|credited|the difference back|want the difference|compensat*|charge ?backs?|disput*|over ?(charg|bill)(ed|ing)(?! (the|my) batter)|fraud*|scam*",
     `${MONEY} (back|returned)|(pay|paid|credit) (me|us|it) back|owes? (me|us)|rip(ped)? ?(me )?off|overdra*|waive*`,
-    "(double|twice|duplicate|two|second|extra|unexpected|unknown|mystery|hidden|surprise|late|wrong) (charges|billed|billing|payments?|fees?|debits?)",
+    "(double|twice|duplicate|two|second|extra|unexpected|unknown|mystery|hidden|surprise|late|wrong) (charges|billed|billing(?! (page|screen|tab))|payments?(?! (page|screen|tab))|fees?|debits?)",
     "(duplicate|extra|unexpected|unknown|mystery|hidden|surprise|wrong|strange|pending) charge|double charg*|unauthori[sz]ed",
     "(charged|billed|debited|paid|paying) (\\w+ ){0,2}(twice|double|two times|three times|too much|extra|more than)",
     "(i|we|ive|weve|im|card|account) (\\w+ )?(was|were|got|been|being|getting|get) (\\w+ )?(charged|billed|debited)",
@@ -24,15 +24,18 @@ const SIGNS: Readonly<Record<Concern, RegExp>> = {
     "cancell?ed ~ (but|and|yet) ~ (renewed|charg*|bill*|paying)|renewed (anyway|without|even)|(not|never) (what i )?agreed?",
     "(payment|card) (\\w+ ){0,2}(declined|rejected|failed|bounced)|(not|wont|refuse to) (be )?pay(ing)?|price (increase|rise|hike)",
     "(extra|additional|unexpected|another) dollars \\d+|why ~ (charged|billed|my bill)|(unused|remaining) ~ (returned|back|credited)",
+    "(paid|pay|paying|billed) ~ (twice|double|two times)|(want|like|expect|give|get) (me )?(my|the|that) (dollars )?\\d+ (\\w+ )?back",
+    "(promised|quoted|advertised|entitled|supposed to (get|be|pay)) ~ (off|discount|free|price|credit|dollars|less)|renewed (me|my \\w+) without",
+    "(orders?|purchases?|charges?) ~ (never|didnt|did not) (place|buy|bought|order)*|(discount|coupon|voucher|credit) ~ (not|wasnt|never|didnt) (appl|show)*",
     "debt collect*|collections agency|(want|expect|demand) ~ (credit|discount)|pay for the damage|cost (me|us) ~ (dollars|thousands|clients?)",
   ),
   legal: phrases(
     "lawyers?|attorneys?|solicitors?|barrister|(my|our) counsel|lawsuits?|litigat*|suing|sued|subpoena*|illegal*|unlawful*",
     "(to|will|ill|gonna|may|might|could|can|should|and|or|well) sue|sue (you|your|the)|legal(?! (size|paper))|legally",
     "(to|in|claims) court|court (order|action|case)|small claims|class action|tribunal|arbitration|ombudsman|regulators?",
-    "trading standards|consumer (rights|protection|law|affairs)|better business|bbb|ftc|fcc|police|breach of|negligen*",
+    "trading standards|consumer (rights|protection|law|affairs)|better business|bbb|ftc|fcc|ofcom|accc|ico|citizens advice|police|breach of|negligen*",
     "liable|liability|statutory|my rights|cease and desist|(formal|official) complaint|fil(e|ing) a (complaint|claim)",
-    "report* (you|your company|this to)|against the law|false advertising|discriminat*|harass*|infring*|take this further",
+    "report* (you|your company|this to)|against the law|false advertising|discriminat*|harass*|infring*|take (this|it) further|watchdog|authorities|my contract|the contract|consumer \\w+ (act|agency|board)|damages|press charges|the press",
   ),
   account_access: phrases(
     "lock(ed|s)? (me |us )?out|lockout|hack(ed|er|ers|ing)|compromised|hijack*|taken over|stolen|identity theft|phish*",
@@ -46,6 +49,10 @@ const SIGNS: Readonly<Record<Concern, RegExp>> = {
     "(lost|no longer have|dont have|do not have|no|regain) access to ~ (account|e ?mail|number|phone|inbox)",
     "(cant|cannot|can not|unable to|no longer) (access|get (back )?in ?to) (my|the|our) (\\w+ )?account|too many (\\w+ )?attempts",
     "(dont|do not|no longer) have (the|my|that) old (one|e ?mail|number|address|phone)|account (doesnt|does not|no longer) exist",
+    "(let|gave|allowed) (him|her|them|someone|a (man|woman|caller|guy)) ~ (computer|laptop|pc|phone|access|password|code)",
+    "(saying|said|claim*|pretend*) (\\w+ ){0,3}from (\\w+ )?(support|microsoft|apple|bank)|i (didnt|did not|never) (write|wrote|set up)",
+    "(phone|number|e ?mail|address) on (the|my) account is (\\w+ )?old|(clicked|opened) ~ (suspicious|dodgy|fake)",
+    "(changed|added|sent|posted) ~ (i|that i) (dont|do not|didnt|did not) (recogni[sz]e|know|do)|my ex",
     "(deceased|late (husband|wife|father|mother))|passed away|(into|access) (my )?(wifes|husbands|exs|someone elses|partners|girlfriends|boyfriends)",
   ),
   privacy: phrases(

@@ -24,6 +24,7 @@ const FALSE_FRIENDS = everyPhrase(
   "(?<!(brakes?|throttle) )(cut|cuts|cutting) (me |us )?(out|off (mid|during|after|in the middle))|face ?(id|time|unlock|recognition)|finger ?prints?",
   "(battery|charge) (\\w+ )?melts away|(so|too|really|very) hot (today|outside|in here|weather)|(bigger|larger|expand* the) (battery|storage)",
   "(expand|inflat)* (the |my )?(storage|memory|range|menu|window)|(text|font|icons?) (\\w+ ){0,2}bigger|(made|heard) a pop ?up",
+  "crash(ed|es)? and burn*|(error|problem|issue|bug|it just) hit me",
   "print ?head|hands free|thumb drive|ear ?(buds?|phones?|tips?)|head ?(phones?|sets?)|(for|just for) safety",
   `(no|not|isnt|never|without) (any |visible |signs? of |getting |even )?${SYMPTOM}(( or| nor| no) ${SYMPTOM}){0,4}(?! yet)`,
 );

@@ -7,7 +7,7 @@ export const BODY =
   "throats?|chest|stomach|skin|hair|scalp)";
 export const CHILD =
   "(child*|kids?|bab(y|ys|ies)|infants?|toddlers?|sons?|daughters?|grand(sons?|daughters?|child*)|nieces?|nephews?|" +
-  "(year|yr|month|mo)s? old|little ones?)";
+  "(?<!(its|is|only|about) \\w+ )(year|yr|month|mo)s? old|little ones?)";
 const OWN_BODY = `(my|his|her|their|your|our|the|a|${CHILD}) (\\w+ ){0,2}${BODY}`;
 const PERSON = `(me|him|her|us|them|myself|himself|herself|someone|(my|our|a|the) (\\w+ )?(${CHILD}|wife|husband))`;
 const CELL = "(batt?e?r(y|ys|ies|ie)|power ?bank|cells?)";
@@ -36,30 +36,30 @@ export const HAZARD_SIGNS: readonly HazardSign[] = [
     "fire",
     "critical",
     "fires?|flames?|flaming|ablaze|blaze|alight|ignit(e|ed|es|ing)|combust*|smok(e|ed|es|ey|y|ing|eing)|smou?lder*",
-    "spark(s|ed|ing)?|arc(ed|ing)|explod*|explosi*|blew up|blow(s|n|ing)? up|scorch*|charred|singed|soot*|melt*",
+    "spark(s|ed|ing)?|arc(ed|ing)|(an|a \\w+( \\w+)?) arc|explod*|explosi*|blew up|blow(s|n|ing)? up|scorch*|charred|singed|soot*|melt*",
     `${ODOUR} ~ burn*|burn* ~ ${ODOUR}|burn(t|ed)? (marks?|holes?|plastic)|sizzl*|(loud|a) (bang|pop) ~ ${ODOUR}`,
     `(${MAINS}|ports?|pins?|prongs?|connector) (\\w+ ){0,2}(blackened|discolou?r*|(looks?|is|are|went|turned|gone|turning) (black|brown)|burn*)`,
-    `${MAINS} ~ (glow* red hot|gooey|soft|warped|deformed)|wisps?|puff of|(black|brown|dark) marks? ~ (${MAINS}|port)`,
+    `${MAINS} ~ (glow* red hot|gooey|soft|warped|deformed)|wisps?|puff of|(black|brown|dark) (marks?|patch) ~ (${MAINS}|port|under*)`,
     "(made|heard|with|was|went) (a |an )?(\\w+ )?(pop(?! ?up)|bang)|(pop|bang|popping) (sound |noise )?and ~ (flash|died|dead|off)",
   ),
   sign(
     "battery",
     "critical",
-    `${CELL} ~ (${SWOLLEN}|bulg*|leak*|ooz*|crust*|gunk|residue|hiss*|ruptur*|punctur*|pierced|burst|corro*|vent(ed|ing))`,
+    `${CELL} ~ (${SWOLLEN}|bulg*|leak*|ooz*|crust*|gunk|residue|hiss*|ticking|popping|crackl*|ruptur*|punctur*|pierced|burst|corro*|vent(ed|ing))`,
     `(${SWOLLEN}|bulg*|leak*|punctured|corroded) (\\w+ ){0,2}${CELL}|battery acid|spicy pillow|thermal runaway`,
     `(laptop|phone|tablet|watch|device|${SHELL}) ~ (swell*|swol*|bulg*|puff(ed|y|ing)|ballooned|hump)|bulg*`,
     `${SHELL} ~ ((is|are|started|keeps|to) (lifting|lift)|separating|to separate|(push|forc|pri|lift)* (up|out|off|apart|open|away) (from|by)|being pushed)`,
     `${SHELL} ~ ((has|is) (lifted|risen|raised|domed|bowing|bowed)|(coming|pulling|peeling) away)`,
-    `(${SHELL}|underside|laptop|phone|tablet) ~ (rounded|domed|bump|lump|fatter|thicker|unglued|puffing|bloated|expanding|expanded)`,
+    `(${SHELL}|underside|laptop|phone|tablet) ~ (rounded|domed|bowing|bowed|warped|bump|lump|fatter|thicker|unglued|puffing|bloated|expanding|expanded)`,
     `${SHELL} (\\w+ ){0,2}(splitting|(coming|come|came) apart|popp* (up|open|out)|separated)`,
     `gap ~ (${SHELL}|body|frame|halves)|${SHELL} ~ (a gap|(wont|doesnt|no longer) (close|shut) (flat|flush))`,
     `(gunk|goo|crust*|residue|liquid|fluid|powder|stuff) ~ (from|out of|around|in|on) the ${CELL}`,
-    "(no longer|not|doesnt|wont) (sits?|lies?|lays?) flat",
+    "(no longer|not|doesnt|wont) (sits?|lies?|lays?) (flat|level)|(keys|keyboard|trackpad|touchpad) ~ (raised|rising|pushed up)",
   ),
   sign(
     "shock",
     "critical",
-    `electrocut*|shock(s|ed|ing)?|zap(s|ped|ping)?|tingl*|jolt(s|ed)?|zing(s|ed)?|electrified|pins and needles|live wires?`,
+    `electrocut*|shock(s|ed|ing)?|zap(s|ped|ping)?|tingl*|jolt(s|ed)?|zing(s|ed)?|electrified|(arm|hand|fingers?) (twitch|jerk|spasm|buzz)*|pins and needles|live wires?`,
     "(feel*|felt) ~ (current|electricity|a buzz|buzzing|prickl*)|(current|electricity) ~ through (me|my)",
     `(exposed|bare|frayed|fraying|chewed) (\\w+ )?(${MAINS}|copper)|(wires?|wiring|copper) ~ (exposed|showing|visible)`,
     `${MAINS} ~ fray*|see ~ (wires|copper)|wires? ~ (sticking|poking) (out|through)|short(ed| circuit*)`,
@@ -67,6 +67,7 @@ export const HAZARD_SIGNS: readonly HazardSign[] = [
     `(crackl*|hiss*|buzz*|fizz*) ~ (from|in|inside) (the|my) (\\w+ )?(charger|adapt[eo]r|plug|socket|outlet|power)|water ~ (socket|outlet|power strip)`,
     `${MAINS}s? ~ (insulation|rubber|sheath*|coating|sleeve) ~ (peel*|split*|worn|torn|crack*|off)|${MAINS} (\\w+ ){0,2}(split|torn|worn through)`,
     "(charger|adapt[eo]r|(?<!smart )plug|socket|outlet) (flashed|popped|banged)|(saw|was) a (\\w+ )?flash(?! drive)",
+    `(charger|adapt[eo]r|plug|power (supply|brick|strip))s? (\\w+ ){0,2}(cracked|broke*|split|came) (open|apart)|(bit|bitten|chewing|chews) ~ ${MAINS}`,
     "trip* ~ (breaker|rcd|gfci|fuse*)|(breaker|rcd|gfci) ~ trip*|(blew|blows|blown) ~ fuses?",
     "(charger|adapt[eo]r|plug|socket|outlet|power (supply|brick|strip)) ~ (crackl*|hiss*|buzz*|fizz*)",
   ),
@@ -89,6 +90,7 @@ export const HAZARD_SIGNS: readonly HazardSign[] = [
     "heat",
     "high",
     "over ?heat*|scald*|(too|so|extremely|dangerously|insanely|incredibly|super|red|boiling|scorching|burning) hot",
+    `(${CELL}|outlet|socket|plug|power strip) ~ (very|really|unusually) warm|(outlet|socket|plug|power strip) (\\w+ ){0,2}warm`,
     "too warm to|(very|really|uncomfortably|unusually) hot|red (patch|mark|spot)* ~ (skin|thighs?|legs?|wrist|arm|face|ears?)",
     "hot (to (the )?touch|enough to)|hot ~ (cant|cannot|couldnt|could not|barely|hardly) (\\w+ )?(touch|hold|pick)",
     `(${MAINS}|${CELL}) ~ (hot|heats up|heating up)|hot ~ (marks?|discolou?r*|blister*)|burn(s|ed|t|ing)?`,
@@ -101,7 +103,7 @@ export const HAZARD_SIGNS: readonly HazardSign[] = [
     `${ODOUR}|haze|vapou?r|rash(es)?|hives|allerg*|welts?|itch(y|ing)|irritation`,
     "vomit*|thr(ew|owing) up|nause*|dizz*|lightheaded|wheez*|(made|makes|making|got|became|felt) (\\w+ ){0,2}(sick|ill)",
     `(liquid|fluid|gel|goo|powder|acid|substance) ~ (leak*|ooz*|seep*|${OWN_BODY})|(leak*|ooz*) ~ (liquid|fluid|gel|goo)`,
-    "(gives?|giving|gave|getting|get|causes?) (\\w+ ){0,2}(headaches|migraines?)|blurred vision|cough(ing|ed)|sting(s|ing)?|numb",
+    "(gives?|giving|gave|getting|get|causes?) (\\w+ ){0,2}(headaches|migraines?)|blurred vision|cough(ing|ed)|sting(s|ing)?|numb|sores?|weeping|inflam*|eczema",
     "paint ~ (chip*|flak*|peel*|(came|comes|coming|rub*) off)",
   ),
   sign(
@@ -122,6 +124,7 @@ export const HAZARD_SIGNS: readonly HazardSign[] = [
     `(fell|falls?|landed|toppled|collapsed|tipped) (\\w+ )?(on|onto|on top of) (${PERSON}|${OWN_BODY})`,
     `${CHILD} ~ (fell|flipped|was thrown|tumbled|toppled|face ?plant*)|(he|she) (fell|flipped|tumbled)`,
     "(brakes?|throttle|accelerator|pedal) ~ (fail*|cut out|stuck|stick*|not work*|dont work)|accelerat* ~ (own|itself)",
+    `(glass|metal|needle|nail|wire) ~ (in|into) ${OWN_BODY}`,
     "sharp|razor|jagged|shards?|splinter*|slivers?|tip(s|ped|ping)? (over|back*|forward)",
     "hearing (loss|damage)|ears? ~ ringing|ringing in|damag* ~ (hearing|eyes)|blinded|(laser|beam) ~ eyes?",
   ),

@@ -9,7 +9,7 @@ export const ACCOUNT_ARTICLES: readonly Article[] = [
     subject: "password|username|login details",
     symptom: `forg[eo]t*|reset*|remember|recall|lost|expired|${CHANGE} (\\w+ ){0,2}password|not know my password|new password`,
     unless:
-      "wifi|router|network|bios|bitlocker|not exist|not (work*|accept*|recogni*)|(laptop|computer|windows|mac|phone|tablet) (login )?password|old (one|number|phone|email)",
+      "wifi|router|network|bios|bitlocker|not exist|not (work*|accept*|recogni*)|(laptop|computer|windows|mac|phone|tablet) (login )?password|old (one|number|phone|email)|(email|link) (\\w+ ){0,2}(never|not) (came|come|arriv)*|email app",
     steps: [
       'On the sign-in page, choose "Forgot password" and enter your account\'s e-mail address.',
       "Open the newest reset e-mail, looking in spam too. Its link works once and expires.",
@@ -32,7 +32,15 @@ export const ACCOUNT_ARTICLES: readonly Article[] = [
       "lost my password, help me make a new one",
       "please reset my password",
       "Silly me, I've forgotten my login password. How do I get a new one? :)",
-      "pasword reset pls",
+      "I can't remember my password, can you send a reset link to me? My email is jo@example.com",
+      "How often can I change my password and where is that setting?",
+      "I need to reset my account password",
+      "how can I get back in, I forgot my password",
+      "what are the steps to change the password on my account",
+      "I don't remember which password I used",
+      "I'm trying to get into my account but I've forgotten the password. What do I do?",
+      "need new password",
+      "Forgot my password, how can I reset it?",
     ],
   },
   {
@@ -40,7 +48,7 @@ export const ACCOUNT_ARTICLES: readonly Article[] = [
     title: "when signing in fails or does not last",
     type: "account",
     subject: "login|(logg|sign)* (me )?out|logs me out|session|password",
-    symptom: `(not|trouble|problems?) (\\w+ )?login|login ~ (${FAILS}|loop*|again)|(keeps?|gets?|getting|being) ~ out|(logs|signs) me out|expir*|back to the login|(incorrect|wrong|invalid) (password|credentials)|(wrong|error) ~ login|login ~ (every|each)|(signed|logged|logging|signing) (me )?out`,
+    symptom: `(not|trouble|problems?) (\\w+ )?login|login ~ (${FAILS}|loop*|again)|(keeps?|gets?|getting|being) ~ out|(logs|signs) me out|expir*|back to the login|(incorrect|wrong|invalid) (password|credentials)|(wrong|error) ~ login|login ~ (every|each)|(signed|logged|logging|signing) (me )?out|invalid session`,
     steps: [
       "Type your e-mail address and password rather than using autofill, and check Caps Lock. If you signed up through another provider, use its button.",
       "Try a private window. If that works, clear this site's cookies and allow it to set new ones.",
@@ -61,6 +69,9 @@ export const ACCOUNT_ARTICLES: readonly Article[] = [
       "I get signed out all the time",
       "trouble logging in",
       "The website boots me back to the sign in page right after I enter my details",
+      "App logs me out every day. Bit annoying.",
+      'Login page says "invalid session" whenever I try',
+      "I keep getting logged out of the desktop app",
     ],
   },
   {
@@ -68,8 +79,9 @@ export const ACCOUNT_ARTICLES: readonly Article[] = [
     title: "when a verification code or link does not arrive",
     type: "account",
     subject:
-      "(verification|confirmation|activation|reset|security|login|sms|2fa) (code|email|link|text)s?|otp|verify my email|digit code|code|password reset|link",
-    symptom: "not|never|no|nothing|expired?|resend|waiting|invalid",
+      "(verification|confirmation|activation|reset|security|login|sms|2fa) (code|email|link|text)s?|otp|verify my email|digit code|code|password reset|link|forgot password|2fa",
+    symptom:
+      "not|never|no|nothing|expired?|resend|waiting|invalid|(email|code|link|text) (\\w+ ){0,2}(never|not) (came|come|arriv|show|work)*|not (\\w+ )?(get|got|receiv)* ~ (code|email|link)",
     unless: "order|card",
     steps: [
       "Wait five minutes, then look in spam and the other inbox tabs, or in your phone's blocked messages.",
@@ -90,6 +102,12 @@ export const ACCOUNT_ARTICLES: readonly Article[] = [
       "the six digit code is always invalid",
       "I asked for a password reset and no email arrived",
       "The text with the code never shows up when I try to verify my number",
+      "I clicked forgot password but the email never came",
+      "I clicked forgot password but the email never came",
+      "the reset email isn't in my inbox or spam",
+      "the link to verify my email doesn't work",
+      "I'm not getting the login code",
+      "not getting the 2fa text",
     ],
   },
   {
@@ -97,7 +115,7 @@ export const ACCOUNT_ARTICLES: readonly Article[] = [
     title: "to set up two-step verification",
     type: "account",
     subject: "2fa|authenticator|passkeys?",
-    symptom: "setup|enabl*|turn* (\\w+ )?on|add|activate|how|where|move|switch",
+    symptom: "setup|enabl*|turn* (\\w+ )?on|add|activate|how|where|move|switch|instructions|secure|use",
     unless: "disable|turn off|remove",
     steps: [
       "Sign in, open your account's security settings and choose two-step verification.",
@@ -114,6 +132,9 @@ export const ACCOUNT_ARTICLES: readonly Article[] = [
       "move my authenticator to a new phone",
       "where is the setting for two factor",
       "I'd like to make my account more secure with two-step login. Instructions?",
+      "how to enable mfa",
+      "Is there a way to add an authenticator app to my login?",
+      "How do I set up 2-step verification on my account?",
     ],
   },
   {
@@ -122,8 +143,8 @@ export const ACCOUNT_ARTICLES: readonly Article[] = [
     type: "account",
     subject:
       "(display|user|profile|account|my|last|first|screen) ?name|name on|nickname|profile|avatar|(phone|mobile|contact) (number|details)|(shipping|delivery|home|my) address|surname|old name",
-    symptom: `${CHANGE}|upload*|misspel*|spel* wrong|typo|add`,
-    unless: "call me|billing|order|call you|your name",
+    symptom: `${CHANGE}|upload*|misspel*|spel* wrong|typo|add|(put|use) a (photo|picture)`,
+    unless: "call me|billing|order|call you|your name|(has|have|was) been changed|not recogni*",
     steps: [
       "Sign in and open your profile in the account settings.",
       "Edit the name, picture, phone number or address, and save. A new phone number may need a code.",
@@ -144,6 +165,15 @@ export const ACCOUNT_ARTICLES: readonly Article[] = [
       "change the profile photo",
       "How can I change the name that other people see on my profile?",
       "new mobile number, where do i update it",
+      "I spelled my name wrong when I signed up. Can I fix it?",
+      "How do I add a second delivery address?",
+      "add a second delivery address to my address book",
+      "how do I edit my account name",
+      "I'd like a different username",
+      "update my contact details",
+      "how do I change the display name on my account? It still shows my maiden name.",
+      "how do i put a photo on my profile",
+      "Where can I change my username?",
     ],
   },
   {
@@ -152,7 +182,7 @@ export const ACCOUNT_ARTICLES: readonly Article[] = [
     type: "account",
     subject: "email",
     symptom:
-      "(chang*|updat*|switch*|edit|replace|swap) (\\w+ ){0,3}email|(new|different) email address|another email|typo|email ~ (changed|updated)",
+      "(chang*|updat*|switch*|edit|replace|swap) (\\w+ ){0,3}email|(new|different) email address|another email|typo|email ~ (changed|updated)|different email|login from ~ email",
     unless: "password|signature|preferences",
     steps: [
       "Sign in with your current address and open the account settings.",
@@ -170,13 +200,16 @@ export const ACCOUNT_ARTICLES: readonly Article[] = [
       "where do I edit the email on my profile",
       "there's a typo in my account's email address",
       "Want to swap the email on my account from hotmail to gmail.",
+      "I'd like to use a different email for my account going forward.",
+      "please tell me how to update my email address",
+      "I want to change the email I use to log in",
     ],
   },
   {
     id: "marketing-email",
     title: "to stop marketing e-mail",
     type: "account",
-    subject: "newsletters?|marketing|promo*|mailing list|email preferences|unsubscribe|offers|your email|deals",
+    subject: "newsletters?|marketing|promo*|mailing list|email preferences|unsubscribe|offers|your email|deals|digest",
     symptom: "unsubscribe|stop|opt* out|turn off|(take|remove) me|not want|too many|fewer|preferences|make it stop",
     unless: "promo code",
     steps: [
@@ -193,6 +226,8 @@ export const ACCOUNT_ARTICLES: readonly Article[] = [
       "how do I opt out of marketing messages",
       "I don't want your newsletter any more",
       "You send me 5 emails a week about offers. How do I make it stop?",
+      "unsubscribe",
+      "How do I stop getting your weekly digest?",
     ],
   },
   {
@@ -217,6 +252,7 @@ export const ACCOUNT_ARTICLES: readonly Article[] = [
       "can I give my assistant her own login on our plan",
       "add more seats to our team",
       "how do I share my subscription with my family",
+      "How do I remove an ex-employee from our workspace?",
     ],
   },
 ];

@@ -9,7 +9,8 @@ export const COMPUTER_ARTICLES: readonly Article[] = [
     subject: `${DEVICE}|boot*|startup|bios|logo`,
     symptom:
       "logo|boot ?loop*|not (\\w+ )?boot*|bootable|boot device|(automatic|startup) repair|spinning (dots|circle)|" +
-      "(stuck|hangs|past) ~ (loading|startup|welcome|boot*|bios)|(restart|reboot) loop|operating system not|spins forever|keeps booting|boots? (in)?to|recovery screen|not load windows",
+      "(stuck|hangs|past) ~ (loading|startup|welcome|boot*|bios)|(restart|reboot) loop|operating system not|spins forever|keeps booting|boots? (in)?to|recovery screen|not load windows|not start after|getting windows ready|question mark",
+    unless: "(the|this|your) app",
     steps: [
       "Remove USB drives, memory cards and docks, and connect the charger.",
       "If it shows update progress, give it an hour. Otherwise hold the power button until it turns off, then start it again.",
@@ -31,14 +32,20 @@ export const COMPUTER_ARTICLES: readonly Article[] = [
       "it restarts over and over before reaching the login screen",
       "laptop won't get past the welcome screen",
       'after a power cut the pc goes to a blue "Recovery" screen and won\'t load windows',
+      'My laptop shows "Preparing Automatic Repair" and never gets any further.',
+      "windows won't start after the update",
+      "my mac shows a folder with a question mark when it starts",
+      "the tablet keeps showing the logo and restarting",
+      "computer is stuck on the loading screen",
+      'Computer\'s stuck on a screen that says "Getting Windows ready"',
     ],
   },
   {
     id: "device-slow",
     title: "when a computer or phone is slow",
     type: "software",
-    subject: `${DEVICE}|everything|cpu|memory|disk|system`,
-    symptom: `${SLOW}|speed (it )?up|(cpu|memory|disk|ram) ~ (100|usage|high)|100 ~ (cpu|disk)|performance|memory leak|beach ?ball|takes? (\\w+ ){0,3}minutes|stutter*|faster`,
+    subject: `${DEVICE}|everything|cpu|memory|disk|system|startup|boot`,
+    symptom: `${SLOW}|speed (it )?up|(cpu|memory|disk|ram) ~ (100|usage|high)|100 ~ (cpu|disk)|performance|memory leak|beach ?ball|takes? (\\w+ ){0,3}minutes|stutter*|faster|hogging`,
     unless: "on hold|wait* on|phone lines?",
     steps: [
       "Restart it, rather than putting it to sleep.",
@@ -62,6 +69,17 @@ export const COMPUTER_ARTICLES: readonly Article[] = [
       "slow boot and poor performance",
       "phone stutters when I switch between apps",
       "Everything takes an age on my desktop these days, even opening a folder. It's about 4 years old.",
+      "laptop sooo slow since windows update, takes 5 min to boot",
+      "My Chromebook gets really sluggish with more than a few tabs open",
+      "my pc is running really slow",
+      "programs take a long time to open and the computer hangs for a moment",
+      "any tips to make an old laptop faster",
+      "the tablet is so laggy it's hard to use",
+      "startup takes several minutes",
+      "my phone has been slow since the update",
+      "my computer has been running like treacle for about a week and I haven't installed anything new",
+      "Why does my phone take so long to open the camera and other apps?",
+      "My laptop has gotten really slow over the past month, especially when starting up.",
     ],
   },
   {
@@ -71,7 +89,7 @@ export const COMPUTER_ARTICLES: readonly Article[] = [
     subject: `${DEVICE}|blue ?screen*|bsod|kernel|system`,
     symptom:
       "blue ?screen*|bsod|kernel|stop code|crash*|freez*|froze*|lock(s|ing)? up|hang(s|ing)|" +
-      "(keeps|random*) (\\w+ )?(restart|reboot|shut|turn* (itself )?off)*|(restart|reboot|shut|turn)* ~ (itself|own|random*|warning)|ran into a problem|(random*|suddenly) (restart|reboot|shut|turn)*|itself off",
+      "(keeps|random*) (\\w+ )?(restart|reboot|shut|turn* (itself )?off)*|(restart|reboot|shut|turn)* ~ (itself|own|random*|warning)|ran into a problem|(random*|suddenly) (restart|reboot|shut|turn)*|itself off|shuts? (off|down)|blue error",
     unless: "(the|this|your|my) (\\w+ )?app",
     steps: [
       "If it is frozen, hold the power button until it turns off, then start it. Note any stop code.",
@@ -97,18 +115,27 @@ export const COMPUTER_ARTICLES: readonly Article[] = [
       "my phone randomly restarts",
       "blue screen of death on my desktop",
       "Laptop completely locks up about once a day, can't move the mouse, have to hold the power button.",
+      "PC blue screened with DRIVER_POWER_STATE_FAILURE, has happened 3x this week",
+      "my phone freezes several times a day and I have to restart it",
+      "my laptop shuts off suddenly while I'm using it",
+      "computer keeps freezing",
+      "the desktop crashes and reboots when I play games",
+      "tablet turns off by itself with plenty of battery",
+      "a blue error screen with a sad face, then it restarts",
+      "ugh laptop crashed again, third time today. blue screen, something about kernel",
+      "My laptop freezes whenever I have a lot of programs open",
     ],
   },
   {
     id: "system-update",
     title: "when a system or firmware update will not install",
     type: "software",
-    subject: "updat*|upgrad*|firmware",
+    subject: "updat*|upgrad*|firmware|newest software|latest software",
     symptom:
       "(updat*|upgrad*) (\\w+ ){0,3}(stuck|fail*|hang*|frozen|error|sitting|not (install|download|finish|complet)*)|" +
       "(not|stuck|fail*|error) (\\w+ ){0,2}updat*|undoing|roll* back|0x\\w+|" +
-      `(how|check for|install) ~ (updat*|upgrad*) ~ (${DEVICE}|firmware|drivers?|ios|software|version)|(latest|firmware|driver) ~ update|(updat*|upgrad*)( \\w+){0,10} (fails?|failed|failing|stuck)|(same|check for|verify) updates?|not upgrade|update ~ (firmware|drivers?)`,
-    unless: "card|plan|address",
+      `(how|check for|install) ~ (updat*|upgrad*) ~ (${DEVICE}|firmware|drivers?|ios|software|version)|(latest|firmware|driver) ~ update|(updat*|upgrad*)( \\w+){0,10} (fails?|failed|failing|stuck)|(same|check for|verify) updates?|not upgrade|update ~ (firmware|drivers?)|check ~ (updates?|newest|latest)|preparing update|working on updates|update ~ (error*|never)|installing updates`,
+    unless: "card|plan|address|print* ~ not",
     steps: [
       "Connect the power and a steady network. If an update is being installed, give it two hours before you turn anything off.",
       "Free up storage: about 20 GB on a computer, or 10 GB on a phone. Unplug accessories and turn off any VPN.",
@@ -134,6 +161,16 @@ export const COMPUTER_ARTICLES: readonly Article[] = [
       "how do I update the firmware on my headphones",
       "Update has been sitting at 99% since last night. Safe to turn off?",
       "iOS update keeps erroring out",
+      "I get error 0x800f0922 when installing the latest cumulative update",
+      "How do I check if my tablet has the newest software?",
+      "how do I check for software updates on my phone",
+      "the update downloads but never installs",
+      "my laptop has been installing updates all day",
+      "update failed, try again later",
+      "need to update the graphics driver",
+      'My phone has been on "Preparing update" for 3 hours',
+      "Should I install the firmware update for my earbuds, and how?",
+      'The latest update won\'t install, it just says "something went wrong"',
     ],
   },
   {
@@ -141,8 +178,8 @@ export const COMPUTER_ARTICLES: readonly Article[] = [
     title: "to correct the language, clock or time zone",
     type: "software",
     subject:
-      "language|clock|time ?zone|date and time|(time|date) (on|is)|wrong (time|date)|english|spanish|french|german|chinese|(time|date) (on|is|keeps)",
-    symptom: `wrong|incorrect|behind|ahead|off by|(chang|switch|set)* ~ (language|clock|time|timezone|english)|(everything|menus?|app|interface) ~ in`,
+      "language|clock|time ?zone|date and time|(time|date) (on|is)|wrong (time|date)|english|spanish|french|german|chinese|(time|date) (on|is|keeps)|menus",
+    symptom: `wrong|incorrect|behind|ahead|off by|(chang|switch|set)* ~ (language|clock|time|timezone|english)|(everything|menus?|app|interface) ~ in|switched to|daylight|resetting`,
     unless: "say|translat*|speak|talk|what time|alarm",
     steps: [
       "Open Settings and find Date & time or Language & region. If you cannot read the menus, look for a globe icon.",
@@ -160,6 +197,11 @@ export const COMPUTER_ARTICLES: readonly Article[] = [
       "the watch shows the wrong time",
       "how can I switch the language of the app",
       "meeting times show in the wrong time zone",
+      "My keyboard and menus switched to French somehow",
+      "my menus switched to French",
+      "the date keeps resetting on my pc",
+      "clock didn't change for daylight saving",
+      "How do I change the language in the app?",
     ],
   },
 ];

@@ -9,7 +9,7 @@ export const EMAIL_ARTICLES: readonly Article[] = [
     type: "software",
     subject: `${MAIL}|attach*|smtp|reply|message`,
     symptom:
-      "not (\\w+ )?(send|sent|go out|going out|attach|deliver)*|outbox|bounc*|undeliver*|smtp|outgoing|too (large|big)|fail* to send|never leave|stuck sending|not be (sent|delivered)",
+      "not (\\w+ )?(send|sent|go out|going out|attach|deliver)*|outbox|bounc*|undeliver*|smtp|outgoing|too (large|big)|fail* to send|never leave|stuck sending|not be (sent|delivered)|when sending|delivery failure|email i send",
     steps: [
       "Check that you are online, that Work Offline is off and that the mailbox is not full.",
       "Open the Outbox and remove the oldest stuck message. Send files over about 20 MB as a link.",
@@ -28,6 +28,13 @@ export const EMAIL_ARTICLES: readonly Article[] = [
       "I can receive email but not send it",
       "can't attach a file to an email",
       'Getting "message could not be sent" whenever I reply to anyone',
+      "Outlook error 0x800CCC0F when sending",
+      "outlook gives an error when sending",
+      "my emails aren't going out",
+      "people aren't receiving the emails I send",
+      "every message I send comes back with a delivery failure",
+      "cant send email from my iphone but can recieve",
+      "My emails are stuck in the outbox in Outlook and I have a deadline today, a bit frustrating",
     ],
   },
   {
@@ -36,7 +43,7 @@ export const EMAIL_ARTICLES: readonly Article[] = [
     type: "software",
     subject: MAIL,
     symptom:
-      "not (\\w+ ){0,2}(receiv|get|arriv|com|sync|updat|refresh|load|show|download|work)*|no new|missing|disconnected|not had|late|delay*|nothing new|not in the",
+      "not (\\w+ ){0,2}(receiv|get|arriv|com|sync|updat|refresh|load|show|download|work)*|no new|missing|disconnected|not had|late|delay*|nothing new|not in the|not fetch*",
     unless: "verif*|reset|code|confirmation|response|reply",
     steps: [
       "Sign in to webmail, and look in Junk, Archive and the other inbox tabs.",
@@ -58,6 +65,13 @@ export const EMAIL_ARTICLES: readonly Article[] = [
       "mail is arriving hours late",
       "cannot get mail, the connection to the server failed",
       "my inbox is not refreshing, last message is from 3 days ago",
+      "Gmail app isn't fetching new mail unless I pull down to refresh",
+      "the mail app isn't fetching new messages",
+      "not getting emails since yesterday",
+      "outlook isn't updating my inbox",
+      "my emails won't load on my phone",
+      "my emails have stopped coming through to Outlook since the weekend. Webmail has them all.",
+      "I haven't received any new emails since this morning, which is unusual.",
     ],
   },
   {
@@ -66,7 +80,7 @@ export const EMAIL_ARTICLES: readonly Article[] = [
     type: "software",
     subject: `${MAIL}|imap`,
     symptom:
-      "(setup|add|adding|configur*) (\\w+ ){0,3}(email|outlook|gmail|account)|email ~ setup|imap|pop3?|server settings|(ask|prompt)* ~ password|get ~ (onto|into|on my)|password (box|prompt|window|pop*)|want my ~ on my|second mailbox",
+      "(setup|add|adding|configur*) (\\w+ ){0,3}(email|outlook|gmail|account)|email ~ setup|imap|pop3?|server settings|(ask|prompt)* ~ password|get ~ (onto|into|on my)|password (box|prompt|window|pop*)|want my ~ on my|second mailbox|email app ~ not connect|need password|get my email (on|onto)",
     unless: "signature",
     steps: [
       "Sign in to webmail, to confirm the address and password.",
@@ -86,13 +100,20 @@ export const EMAIL_ARTICLES: readonly Article[] = [
       "I want my work email on my phone",
       "add a second mailbox",
       "What server settings do I need for Thunderbird?",
+      "Need help adding my office email to my iPhone",
+      "Changed my email password and now the Mail app on my phone won't connect",
+      "changed my email password and now the mail app won't connect",
+      "outlook says need password and won't accept it",
+      "help setting up email on a new computer",
+      "Got a new laptop. How do I get my email on it?",
+      "How can I add a second email account to the mail app?",
     ],
   },
   {
     id: "spam",
     title: "when you get spam, or good mail is marked as spam",
     type: "software",
-    subject: "spam|junk|sender",
+    subject: "spam|junk|sender|block ~ email",
     symptom:
       "(go|goes|going|end*|land*|sent|marked|moved) ~ (spam|junk)|(much|lots?|loads|tons|flood*|full|getting|stop|reduce) ~ (spam|junk)|block*|filter*",
     steps: [
@@ -110,13 +131,15 @@ export const EMAIL_ARTICLES: readonly Article[] = [
       "my inbox is flooded with spam",
       "stop good email being marked as spam",
       "so much junk mail lately!! how do I filter it",
+      "Your emails keep landing in my spam folder",
+      "How do I block emails from a specific address?",
     ],
   },
   {
     id: "email-preferences",
     title: "to set a signature, an automatic reply or forwarding",
     type: "software",
-    subject: `${MAIL}|out of office|auto* repl*`,
+    subject: `${MAIL}|out of office|auto* repl*|my signature|vacation respon*`,
     symptom:
       "signature|out of (the )?office|auto* ?(repl|respon)*|vacation (repl|respon|message)*|forwarding|forward (all|my)",
     steps: [
@@ -134,6 +157,8 @@ export const EMAIL_ARTICLES: readonly Article[] = [
       "my signature doesn't appear on replies",
       "turn off my vacation responder",
       "need to update the job title in my email signature",
+      "how to set out of office in outlook",
+      "How do I get my logo into my Outlook signature?",
     ],
   },
 ];

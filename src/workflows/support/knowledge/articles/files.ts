@@ -7,7 +7,7 @@ export const FILE_ARTICLES: readonly Article[] = [
     title: "when files, photos or calendars do not sync",
     type: "software",
     subject: "sync*|onedrive|dropbox|icloud|google drive|cloud|calendar|upload*|notes|contacts|devices",
-    symptom: `${FAILS} ~ (sync|upload)*|(sync|upload)* ~ (${FAILS}|paused|pending)|out of sync|how ~ sync|not ~ (show|appear|updat)* ~ (phone|laptop|devices?|computer)|syncing|not ~ (show|appear|updat)* ~ (tablet|across)`,
+    symptom: `${FAILS} ~ (sync|upload)*|(sync|upload)* ~ (${FAILS}|paused|pending)|out of sync|how ~ sync|not ~ (show|appear|updat)* ~ (phone|laptop|devices?|computer)|syncing|not ~ (show|appear|updat)* ~ (tablet|across)|not backup`,
     unless: "email|inbox",
     steps: [
       "Check that every device is online and signed in to the same account.",
@@ -32,6 +32,14 @@ export const FILE_ARTICLES: readonly Article[] = [
       "calendar is out of sync between outlook and my phone",
       "OneDrive has red crosses on my folders and isn't uploading my changes",
       "Appointments I add on the computer don't make it to the phone's calendar.",
+      "Google Drive isn't updating the files on my second computer",
+      "my contacts aren't syncing to my phone",
+      "files I save in the cloud folder don't reach my other computer",
+      "sync has been paused or stuck for days",
+      "my watch isn't syncing with the app",
+      "the calendar doesn't update on my tablet",
+      "My photos stopped backing up to the cloud two weeks ago",
+      "My calendar isn't syncing between my phone and my laptop",
     ],
   },
   {
@@ -60,6 +68,8 @@ export const FILE_ARTICLES: readonly Article[] = [
       "how do I open a zip file",
       "change which app opens pdfs",
       "PDFs from my email won't open on my phone",
+      "I downloaded the manual but the PDF is blank when I open it",
+      "excel says the file is corrupt and cannot be opened",
     ],
   },
   {
@@ -88,6 +98,9 @@ export const FILE_ARTICLES: readonly Article[] = [
       "get back the previous version of a spreadsheet",
       "removed some photos by accident",
       "Saved over my essay with an older copy, is there any way to undo that",
+      "Deleted a bunch of emails by mistake, can they be restored?",
+      "I think I've deleted my presentation, is it gone for good?",
+      "I accidentally deleted some photos from my phone. Can I restore them?",
     ],
   },
   {
@@ -96,7 +109,7 @@ export const FILE_ARTICLES: readonly Article[] = [
     type: "software",
     subject: "storage|space|disk|drive|memory|ssd|mailbox|inbox|quota|room|icloud",
     symptom:
-      "full|low|(run*|ran|am|im) out|out of|free* up|not enough|insufficient|no (more )?(space|room)|clear|exceeded|limit|taking up|make (\\w+ )?(space|room)|filling up|filled up",
+      "full|low|(run*|ran|am|im) out|out of|free* up|not enough|insufficient|no (more )?(space|room)|clear|exceeded|limit|taking up|make (\\w+ )?(space|room)|filling up|filled up|nagging|warning",
     steps: [
       "Open the storage settings of the device or account to see what takes the space.",
       "Remove apps, downloads and offline videos that you no longer need. In a mailbox, delete mail with large attachments.",
@@ -119,6 +132,9 @@ export const FILE_ARTICLES: readonly Article[] = [
       "startup disk is nearly full",
       "how do I make more space on my phone",
       "Phone's nagging me about storage but I hardly have any apps on it.",
+      "\"Storage almost full\" keeps popping up on my iPhone. I've deleted some photos but it's still there",
+      "Laptop says I'm low on disk space. What's safe to delete?",
+      'I keep getting a "not enough space" error when I try to take videos',
     ],
   },
 ];

@@ -9,7 +9,7 @@ export const PHONE_ARTICLES: readonly Article[] = [
     subject: `${MOBILE}|(smart)?watch|kindle|e ?reader`,
     symptom:
       "not (\\w+ ){0,2}(turn on|start*|power*|wake*|come on)|dead|(black|blank) screen|screen ~ (black|blank)|froze*|died|unresponsive|force restart|not ~ (turn on|back on)",
-    unless: "logo|(the|this|your|my) (\\w+ )?app",
+    unless: "logo|(the|this|your|my) (\\w+ )?app|spil*|got wet|soaked|in (the )?water",
     steps: [
       "Charge it from a wall socket for 30 minutes, with a cable that you know works.",
       "Force a restart, which erases nothing. On an iPhone, press volume up, then volume down, then hold the side button until the logo shows.",
@@ -28,6 +28,9 @@ export const PHONE_ARTICLES: readonly Article[] = [
       "nothing on the phone screen, it won't power on",
       "how do I force restart a frozen phone",
       "my galaxy s21 went black and wont come on, it had like 60% battery",
+      "Tablet's been in a drawer for months and now won't switch on",
+      "iphone wont turn on, just a black screen",
+      "My tablet froze and none of the buttons do anything",
     ],
   },
   {
@@ -37,8 +40,8 @@ export const PHONE_ARTICLES: readonly Article[] = [
     subject: "touchscreen|touch*|screen|taps?|finger ?print|face (id|unlock|recognition)|stylus|swip*",
     symptom:
       `(touchscreen|touch|finger ?print|face|stylus) ~ ${FAILS}|screen ~ (unresponsive|not (respond|regist|react)*)|` +
-      "not ~ (touch|touches|taps?|swip*|finger ?print)|ghost touch*|phantom|swip* ~ not|tap ~ times",
-    unless: "touchpad",
+      "not ~ (touch|touches|taps?|swip*|finger ?print)|ghost touch*|phantom|swip* ~ not|tap ~ times|miss* ~ taps|unresponsive ~ (corner|side|part|area|half)|crazy|on its own|lag*",
+    unless: "touchpad|spil*|got wet|soaked|in (the )?water",
     steps: [
       "Clean and dry the screen, the sensor and your hands.",
       "Unplug the charger, and take off the case and any screen protector.",
@@ -59,18 +62,24 @@ export const PHONE_ARTICLES: readonly Article[] = [
       "the stylus won't write on the screen",
       "fingerprint unlock fails every time",
       "The touch screen on my tablet is going crazy, pressing things on its own",
+      "Since putting on a screen protector my phone misses half my taps",
+      "my phone misses taps since I fitted a screen protector",
+      "touch screen not working",
+      "the screen is on but won't respond to my finger",
+      "Tablet screen is unresponsive in one corner",
+      "my phone's touch screen lags and sometimes doesn't register",
     ],
   },
   {
     id: "mobile-service",
     title: "when calls, texts or mobile data do not work",
     type: "software",
-    subject: `${MOBILE}|e?sim|mobile|cellular|[45]g|lte|texts?|sms|mms|imessages?|calls?|text messages?|data|bars`,
+    subject: `${MOBILE}|e?sim|mobile|cellular|[45]g|lte|texts?|sms|mms|imessages?|calls?|text messages?|data|bars|voicemail|reception|picture messages`,
     symptom:
       "no (signal|service|sim|reception|bars)|e?sim ~ (not|error|invalid|activat*)|(mobile data|cellular|[45]g|lte) ~ (not|slow)|" +
       "not (\\w+ )?(make|receiv|send|get)* (\\w+ ){0,2}(calls|texts?|sms|picture messages)|(texts|sms|mms|imessages?|text messages) ~ (not|fail*)|" +
-      "straight to voicemail|calls (keep )?(drop|fail)*|sos|(weak|poor|losing) (signal|reception)|(texts|text messages|messages) ~ not|no (4g|5g|data)|not (\\w+ )?call|activate ~ e?sim|not ~ mobile (internet|data)",
-    unless: "on hold|agent|code",
+      "straight to voicemail|calls (keep )?(drop|fail)*|sos|(weak|poor|losing) (signal|reception)|(texts|text messages|messages) ~ not|no (4g|5g|data)|not (\\w+ )?call|activate ~ e?sim|not ~ mobile (internet|data)|to voicemail|invalid sim",
+    unless: "on hold|agent|code|2fa|verif*|call me",
     steps: [
       "Turn airplane mode on for 15 seconds, then off. Restart the phone.",
       "Check that mobile data is on, Do Not Disturb is off and the other number is not blocked. Abroad, check your roaming settings and prices.",
@@ -93,6 +102,14 @@ export const PHONE_ARTICLES: readonly Article[] = [
       "the phone has no bars and can't call anyone",
       "how do I activate my new sim",
       "Can't get mobile internet since I swapped SIMs, calls work.",
+      "People say my phone goes to voicemail without ringing",
+      "callers get voicemail without my phone ringing",
+      "very weak reception on my phone at home",
+      "can't send picture messages",
+      "cellular data won't connect",
+      "my phone says invalid sim",
+      "no bars on my phone anywhere since yesterday, wife's is fine on same network",
+      "My phone can't send texts but calls are fine",
     ],
   },
   {
@@ -115,6 +132,7 @@ export const PHONE_ARTICLES: readonly Article[] = [
       "how can I share my phone's internet with my laptop",
       "connected to the hotspot but there's no internet",
       "use my phone as a wifi hotspot",
+      "my ipad cant see my iphone hotspot",
     ],
   },
   {
@@ -123,7 +141,7 @@ export const PHONE_ARTICLES: readonly Article[] = [
     type: "software",
     subject: `${DEVICE}|photos|contacts|files|data|stuff|backup`,
     symptom:
-      "backup|(transfer*|mov(e|ing)|copy*|migrat*|import*|get) ~ (photos|contacts|files|data|everything|stuff)|(old|new) \\w+ to (my|a|the)|(across|over) (from|to)|from (my|the) old|new (phone|laptop|computer) ~ (files|photos|data|contacts)",
+      "backup|(transfer*|mov(e|ing)|copy*|migrat*|import*|get) ~ (photos|contacts|files|data|everything|stuff)|(old|new) \\w+ to (my|a|the)|(across|over) (from|to)|from (my|the) old|new (phone|laptop|computer) ~ (files|photos|data|contacts)|photos (from|off) my",
     unless: "money|funds",
     steps: [
       "Connect the device to power and Wi-Fi, and check that the backup destination has room.",
@@ -145,14 +163,21 @@ export const PHONE_ARTICLES: readonly Article[] = [
       "set up automatic backups for my photos",
       "restore my new phone from a backup",
       "I'd like to get the photos off my phone and onto my PC, what's the best way",
+      "How do I move my WhatsApp chats and contacts to my new Android?",
+      "how do I transfer data to my new phone",
+      "icloud backup keeps failing",
+      "move my chats and contacts from android to iphone",
+      "download the photos from my phone to the laptop",
+      "what's the simplest way to back up my laptop before I send it away",
+      "How do I transfer everything from my old phone to the one I just bought?",
     ],
   },
   {
     id: "factory-reset",
     title: "to reset a device to its factory settings",
     type: "software",
-    subject: `${DEVICE}|factory`,
-    symptom: `(how|want|need|like|way|steps|instructions|should) ~ (factory|wipe|erase|reset (my|the|this|a) (old )?${DEVICE})|sell*|giving it|(how|want|need|like) ~ (hard reset|wipe)|trade it in|start fresh`,
+    subject: `${DEVICE}|factory|watch|speaker|hard reset`,
+    symptom: `(how|want|need|like|way|steps|instructions|should) ~ (factory|wipe|erase|reset (my|the|this|a) (old )?${DEVICE})|sell*|giving it|(how|want|need|like) ~ (hard reset|wipe)|trade it in|start fresh|(procedure|process) ~ factory`,
     unless: "password|router|(already|tried|did|after) ~ factory|you to|your (factory|original|settings)|yourself",
     steps: [
       "Back up first: a reset erases everything on the device.",
@@ -172,13 +197,16 @@ export const PHONE_ARTICLES: readonly Article[] = [
       "clear all my stuff off the laptop before I trade it in",
       "how to do a hard reset on the watch",
       "Selling my laptop, how do I get it back to how it came out of the box?",
+      "what's the procedure for a factory reset on the X1 tablet",
+      "how to reset my phone to factory settings",
+      "How do I do a factory reset on my smart speaker?",
     ],
   },
   {
     id: "notifications",
     title: "to get an app's notifications back, or to turn them off",
     type: "software",
-    subject: "notif*|alerts?|banner",
+    subject: "notif*|alerts?|banner|reminders ~ lock screen|(ping|ding|chime|buzz|banner) when|badges?",
     symptom: `${FAILS}|miss*|late|delay*|turn* ~ off|turn on|stop|disable|enable|too many|mute|silence`,
     unless: "fraud",
     steps: [
@@ -198,6 +226,13 @@ export const PHONE_ARTICLES: readonly Article[] = [
       "no sound or banner for new messages",
       "how do I mute alerts from one app",
       "Not getting any alerts from the doorbell app on my iPhone, my husband gets them on his",
+      "The app's reminders don't pop up on my lock screen anymore",
+      "reminders don't appear on my lock screen",
+      "notifications are delayed by hours",
+      "I've stopped getting email notifications on my phone",
+      "the app sends too many push notifications",
+      "I don't get a ping when a message comes in any more",
+      "I stopped getting push notifications from your app after I changed phones.",
     ],
   },
 ];

@@ -8,7 +8,7 @@ export const SCREEN_ARTICLES: readonly Article[] = [
     type: "hardware",
     subject: `${COMPUTER}|screen|display`,
     symptom:
-      "(screen|display) ~ (black|blank|dark|stays off)|(black|blank) (screen|display)|not wake*|wak* ~ sleep|no display|nothing ~ (screen|display)|no picture|(screen|display) ~ not (turn on|come|light)*|after sleep",
+      "(screen|display) ~ (black|blank|dark|stays off)|(black|blank) (screen|display)|not wake*|wak* ~ sleep|no display|nothing ~ (screen|display)|no picture|(screen|display) ~ not (turn on|come|light)*|after sleep|turn on ~ (no|nothing|black|blank)",
     unless: `${MOBILE}|webcam|camera|tv|external|second|(the|this|your) app`,
     steps: [
       "Press a key and turn the brightness up. On a desktop, check the monitor's power and cable.",
@@ -30,6 +30,11 @@ export const SCREEN_ARTICLES: readonly Article[] = [
       "my laptop screen won't come on although it's running",
       "blank screen when I start the computer",
       "Closed the lid, opened it later, and now the screen won't light up. I can hear notification sounds.",
+      "my computer turns on but the monitor shows nothing",
+      "the screen went black while I was working and the laptop is still on",
+      "laptop doesn't wake up after I close the lid",
+      "pc powers on, fans spin, no display",
+      "My laptop screen stays black after waking from sleep, I have to restart each time",
     ],
   },
   {
@@ -60,22 +65,31 @@ export const SCREEN_ARTICLES: readonly Article[] = [
       "laptop screen blinks when I move the lid",
       "horizontal bars and flickering on the tv picture",
       "There's a thin pink line running top to bottom on my monitor.",
+      "external monitor flickers every few secs",
+      "laptop screen flickering",
+      "the screen goes fuzzy with lines for a second",
+      "a black spot and odd colours on the display",
+      "my phone screen flashes green",
+      "the display on my laptop has started to flicker, mostly on dark backgrounds.",
+      "Screen flickers when I unplug the charger",
     ],
   },
   {
     id: "display-settings",
-    title: "to fix a screen's brightness, size or orientation",
+    title: "to adjust a screen's brightness, size, orientation or timeout",
     type: "software",
-    subject: "screen|display|monitor|resolution|brightness|text|font|icons|rotat*",
+    subject:
+      "screen|display|monitor|resolution|brightness|text|font|icons|rotat*|night (mode|light)|dark mode|zoomed in",
     symptom:
       "bright*|dim*|too dark|resolution|upside down|sideways|rotat*|zoomed|scal*|tiny|huge|stretched|blurry|fuzzy|" +
-      "too (small|big|large)|bigger|larger|smaller|size|flipped|magnified|(so|very|really) (small|big|large|dark)",
+      "too (small|big|large)|bigger|larger|smaller|size|flipped|magnified|(so|very|really) (small|big|large|dark)|timeout|turn* off (after|too)|(night|dark) (mode|light)|not fit|keeps changing|orange",
     unless: "print*|webcam|camera",
     steps: [
       "Open the display settings (Windows: Settings > System > Display; Mac: System Settings > Displays).",
       "Choose the recommended resolution, then use the scale or text size to make things larger or smaller.",
       "Set the orientation. On a phone or tablet, turn rotation lock off in the quick settings.",
       "Turn off automatic brightness and the battery saver, then move the brightness slider.",
+      "Night light and dark mode are in the display or appearance settings; the screen timeout is under power or lock screen.",
       "If a setting is missing or has no effect, update the graphics driver and restart.",
     ],
     examples: [
@@ -93,6 +107,15 @@ export const SCREEN_ARTICLES: readonly Article[] = [
       "auto rotate doesn't work on my phone",
       "Text on my new 4K monitor is so small I can't read it",
       "can't turn the brightness down, slider is greyed out",
+      "How do I stop the screen from turning off after 1 minute?",
+      "My screen has an orange tint in the evenings, how do I turn that off",
+      "the screen turns off too quickly, how do I change the timeout",
+      "how do I turn off night mode, the screen looks orange",
+      "the picture doesn't fit the monitor",
+      "my display is very dark even at full brightness",
+      "how do I turn on dark mode",
+      "everything on my screen is suddenly massive",
+      "The brightness on my phone keeps changing on its own",
     ],
   },
   {
@@ -102,7 +125,7 @@ export const SCREEN_ARTICLES: readonly Article[] = [
     subject:
       "monitors?|hdmi|display ?port|projector|(second|external|dual|extra|two) (screen|display)s?|(other|both|2nd) (screen|display)s?|laptop to (the|my|a) tv",
     symptom:
-      "no (signal|picture|input|image|display)|not|nothing|black|blank|connect*|setup|extend*|mirror*|duplicat*|hook*|(two|dual|2|second) (monitor|screen)s?|only one|detect*",
+      "no (signal|picture|input|image|display)|not|nothing|black|blank|connect*|setup|extend*|mirror*|duplicat*|hook*|(two|dual|2|second) (monitor|screen)s?|only one|detect*|not turn on|nothing shows|not ~ (show|detect|recogni|pick)*",
     unless: "audio|sound|text|font",
     steps: [
       "Turn the display on and choose the input that the cable is in.",
@@ -125,6 +148,14 @@ export const SCREEN_ARTICLES: readonly Article[] = [
       "connect my laptop to the tv with a cable",
       "the second screen only mirrors the first",
       "My second screen isn't being picked up after I undock and redock.",
+      "Connected my laptop to the conference room TV by HDMI, it says no signal",
+      "laptop doesn't detect my external monitor",
+      "no picture on the monitor over displayport",
+      "how do I connect a second monitor",
+      "my monitor won't turn on or show anything",
+      "the external screen keeps going black",
+      "Bought a USB-C to HDMI adapter but the monitor just stays black",
+      "I connected a second monitor but it only shows the same thing as my laptop",
     ],
   },
 ];

@@ -11,10 +11,10 @@ export const SERVICE_ARTICLES: readonly Article[] = [
     title: "about an order that is on its way or needs changing",
     type: "billing",
     needsTicket: true,
-    subject: "order|orders|ordered|package|parcel|delivery|shipment|tracking|shipped",
+    subject: "order|orders|ordered|package|parcel|delivery|shipment|tracking|shipped|arrive|dispatched|delivered",
     symptom:
       "where|status|track*|not (\\w+ ){0,2}(arriv|receiv|ship|deliver|come|here|show|turn|mov|dispatch)*|late|delay*|when|" +
-      "waiting|eta|update on|(cancel|change) ~ (order|address)|processing",
+      "waiting|eta|update on|(cancel|change) ~ (order|address)|processing|expect|news|due|wheres|shipped|shipping",
     unless: "card|api|pin|my card|the card",
     steps: [
       "Have the order number ready; it is in your confirmation e-mail.",
@@ -38,6 +38,14 @@ export const SERVICE_ARTICLES: readonly Article[] = [
       "order status please",
       "I ordered a keyboard 9 days ago (#55012) and there's been no shipping confirmation.",
       "wheres my package",
+      "Tracking says label created for a week now. Order 66120.",
+      "When should I expect my new router to arrive?",
+      "when should I expect my new router to arrive",
+      "the tracking page says label created and nothing else",
+      "my replacement hasn't been delivered",
+      "still waiting for my order",
+      "Any news on order 30918? It was due Monday.",
+      "I placed an order last Tuesday and haven't gotten any tracking info.",
     ],
   },
   {
@@ -45,7 +53,7 @@ export const SERVICE_ARTICLES: readonly Article[] = [
     title: "about a return, an exchange or a wrong delivery",
     type: "billing",
     needsTicket: true,
-    subject: `${PRODUCT}|item|product|order*|box|package|return*|rma|ordered`,
+    subject: `${PRODUCT}|item|product|order*|box|package|return*|rma|ordered|model|exchange it`,
     symptom:
       "(to|i|a|can) (return|exchange)|return (label|policy)|send it back|rma|wrong (item|model|colou?r|size|product|one)|(arrived|came) (damaged|broken|dented|without)|missing from|swap it|send ~ back|returning (it|this|them|the|my)",
     unless: "card|rate|currenc*|tax|call|payment",
@@ -66,6 +74,8 @@ export const SERVICE_ARTICLES: readonly Article[] = [
       "I changed my mind and want to send the speaker back",
       "you sent me the wrong item",
       "The headset doesn't fit me. How do I go about returning it?",
+      "The webcam I got is the wrong model, I ordered the 1080p one",
+      "I want to return a mouse I bought last week, unopened",
     ],
   },
   {
@@ -95,6 +105,11 @@ export const SERVICE_ARTICLES: readonly Article[] = [
       "my phone's back glass is smashed",
       "need a screen replacement",
       "Left hinge on my laptop has come loose and the lid won't stay up.",
+      "Cracked my laptop screen. What are my options?",
+      "I dropped the laptop and the corner is dented",
+      "my screen is broken, can it be fixed",
+      "the usb port is bent and pushed in",
+      "The hinge on my laptop has cracked",
     ],
   },
   {
@@ -121,6 +136,10 @@ export const SERVICE_ARTICLES: readonly Article[] = [
       "earbuds went through the wash",
       "tea got into the keyboard",
       "kid dropped the ipad in the bath, what now",
+      "spilt tea on keyboard, some keys dead",
+      "spilt a drink on the keyboard and some keys are dead",
+      "my phone got wet and now won't charge",
+      "water got into the speaker and it sounds muffled",
     ],
   },
   {
@@ -128,8 +147,8 @@ export const SERVICE_ARTICLES: readonly Article[] = [
     title: "to get a replacement part or accessory",
     type: "hardware",
     needsTicket: true,
-    subject: `${PART}|earbud|case`,
-    symptom: `(replacement|spare) (\\w+ ){0,2}(${PART}|earbud|case)|(need|buy|order|get|send|lost|misplaced) (me )?(a new|another|my|the) (\\w+ )?(${PART}|earbud)|battery (replac*|swap*)|replace (the|my) battery|(buy|order|purchase|get) (a new one|another|a replacement)|do you sell|lost (one|an|the left|the right)`,
+    subject: `${PART}|earbud|case|spares|feet`,
+    symptom: `(replacement|spare) (\\w+ ){0,2}(${PART}|earbud|case)|(need|buy|order|get|send|lost|misplaced) (me )?(a new|another|my|the) (\\w+ )?(${PART}|earbud)|battery (replac*|swap*)|replace (the|my) battery|(buy|order|purchase|get) (a new one|another|a replacement)|do you sell|lost (one|an|the left|the right)|send spares?|need a new one|(lost|misplaced) ~ (dongle|receiver|charger|remote|cable|adapt[eo]r|stylus)`,
     unless: "car",
     steps: [
       "Note the product's model and serial number, from its label or its About screen.",
@@ -148,6 +167,13 @@ export const SERVICE_ARTICLES: readonly Article[] = [
       "I lost one earbud and need another",
       "need a new power cable for the monitor",
       "Need a replacement remote for my soundbar, model SB-200",
+      "One of the rubber feet came off my laptop, can you send spares?",
+      "can you send spare rubber feet",
+      "my charger has died and I need a new one",
+      "where do I get a replacement stand or screws",
+      "I need a new battery for my laptop",
+      "Lost the little USB dongle for my keyboard",
+      "My laptop charger stopped working, can I get a replacement?",
     ],
   },
   {
@@ -177,6 +203,9 @@ export const SERVICE_ARTICLES: readonly Article[] = [
       "when does my warranty expire",
       "can I extend the warranty",
       "Bought this monitor 14 months ago, am I still covered?",
+      "How do I register my new printer for warranty?",
+      "Can you tell me if my tablet is in warranty? Serial R52T10",
+      "What does my warranty cover?",
     ],
   },
 ];
