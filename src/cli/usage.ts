@@ -10,6 +10,14 @@ const KINDS_OF_ID = {
 /** Gives the parser's complaints the same form as every other error, under --json too. */
 export function usageError({ code, message }: CommanderError): SurefootError {
   if (code === "commander.help") return new SurefootError("invalid_option", "No command was given.", "Choose one.");
+  // `list` is the default, so a mistyped command arrives as its argument.
+  if (code === "commander.excessArguments" && message.includes("'list'")) {
+    return new SurefootError(
+      "invalid_option",
+      "That is not a command.",
+      "Use list, or show with an ID, or see --help.",
+    );
+  }
   const problem = message
     .replace(/^error: /, "")
     .replace(/\n\((Did you mean .*)\)$/, ". $1")
