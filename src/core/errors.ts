@@ -17,6 +17,17 @@ export type ErrorCode =
   | "review_closed"
   | "effect_unknown"
   | "node_timeout"
+  | "spend_limit"
+  | "timeout"
+  | "breaker_open"
+  | "all_failed"
+  | "unknown_price"
+  | "output_truncated"
+  | "output_empty"
+  | "output_invalid"
+  | "output_refused"
+  | "loop_detected"
+  | "missing_dependency"
   | "run_interrupted"
   | "run_stranded"
   | "corrupt_record"
@@ -47,4 +58,11 @@ export function notFound(what: string, id: unknown): SurefootError {
 
 export function engineClosed(): SurefootError {
   return new SurefootError("engine_closed", "The engine is closed.", "Unfinished runs go on in the next one.");
+}
+
+const HALTS: readonly unknown[] = ["effect_unknown", "spend_limit", "run_interrupted", "node_timeout", "engine_closed"];
+
+/** The engine has stopped the node. No policy may retry such an error, fall back from it or count it as a failure. */
+export function isHalt(error: unknown): boolean {
+  return error instanceof SurefootError && HALTS.includes(error.code);
 }
