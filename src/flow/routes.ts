@@ -51,7 +51,9 @@ export function readReviewRoutes(flowName: string, from: string, route: unknown)
     request_more_info: read("request_more_info", "more_info_requested", "RETRY"),
     timeout: read("timeout", "review_timeout", "ESCALATE"),
   };
-  if (routes.timeout.to === approve.to && routes.reject.to !== approve.to && approve.to !== from) {
+  // Silence may lead to a person, back to the review, or where a rejection leads too.
+  const harmless = ["ESCALATE", from, routes.reject.to];
+  if (routes.timeout.to === approve.to && !harmless.includes(approve.to)) {
     throw flowError(flowName, `a timeout of review "${from}" would count as approval`, "Route it elsewhere.");
   }
   return routes;
