@@ -1,0 +1,51 @@
+/** The library's folders under src/, each with the others that it may import. */
+const INNER = {
+  core: [],
+  resilience: ["core"],
+  privacy: ["core"],
+  classify: ["core"],
+  confidence: ["core", "resilience"],
+  flow: ["core"],
+  journal: ["core"],
+  stores: ["core", "journal"],
+  engine: ["core", "resilience", "privacy", "classify", "confidence", "flow", "journal", "stores"],
+};
+
+/** What users could have written themselves, and so may use only what users can. */
+const OUTER = ["ai", "workflows", "server", "notify", "temporal", "testing", "cli"];
+
+const TESTS = "\\.test\\.ts$|/fixtures/";
+const PUBLIC_ENTRY_POINTS = Object.values(require("./package.json").exports)
+  .filter((target) => target.default)
+  .map((target) => `^${target.default.replace("./dist/", "src/").replace(/\.js$/, "\\.ts")}$`);
+
+const within = (folders) => `^src/(${folders.join("|")})/`;
+const rule = (name, from, to) => ({ name, severity: "error", from: { path: from, pathNot: TESTS }, to });
+
+module.exports = {
+  forbidden: [
+    ...Object.entries(INNER).map(([folder, allowed]) =>
+      rule(`${folder}-layer`, within([folder]), { path: "^src/", pathNot: within([folder, ...allowed]) }),
+    ),
+    ...OUTER.map((folder) =>
+      rule(`${folder}-uses-public-api`, within([folder]), {
+        path: "^src/",
+        pathNot: [within([folder]), ...PUBLIC_ENTRY_POINTS],
+      }),
+    ),
+    rule("main-entry-stays-light", "^src/index\\.ts$", { path: within(OUTER), reachable: true }),
+    rule("folder-has-a-rule", `^src/(?!(${[...Object.keys(INNER), ...OUTER].join("|")})/|index\\.ts$)`, {}),
+    rule("no-cycles", "^src/", { circular: true }),
+    rule("no-test-code", "^src/", { path: TESTS }),
+    rule("no-undeclared-packages", "^src/", {
+      dependencyTypes: ["npm-dev", "npm-no-pkg", "npm-unknown", "unknown"],
+      dependencyTypesNot: ["npm-peer"],
+    }),
+  ],
+  options: {
+    doNotFollow: { path: "node_modules" },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: "tsconfig.json" },
+    enhancedResolveOptions: { exportsFields: ["exports"], conditionNames: ["import", "node", "default", "types"] },
+  },
+};
