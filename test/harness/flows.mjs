@@ -11,8 +11,9 @@ export function makeFlows(mark, processName) {
   /** Takes time on both sides of the mark, so that a kill can land before or after the action. */
   async function act(point, subject, value) {
     await sleep(2);
-    await mark(point, subject, value);
-    await sleep(2);
+    const fault = await mark(point, subject, value);
+    // A thawed process must try its write at once, before its own poll tells it that the run is lost.
+    if (fault !== "freeze") await sleep(2);
     return value;
   }
 

@@ -16,6 +16,7 @@ async function mark(point, subject, value) {
   // Stopping itself, the process cannot be in the middle of a commit and so holding SQLite's write lock.
   if (faults[point] === "freeze") process.kill(process.pid, "SIGSTOP");
   if (faults[point] === "hold") await released;
+  return faults[point];
 }
 
 const methods = {
