@@ -1,5 +1,5 @@
 import { type Classifier, trainClassifier } from "../../../index.js";
-import { plainText } from "../triage/phrases.js";
+import { plainText, sentencesOf } from "../triage/phrases.js";
 import type { Article } from "./article.js";
 import { ARTICLES } from "./articles/index.js";
 import { complaintIn } from "./complaint.js";
@@ -24,7 +24,7 @@ const FIT_WEIGHT: Readonly<Record<Fit, number>> = {
   close: 50,
   apart: 8,
   vague: 6,
-  subject: 0.4,
+  subject: 0.2,
   none: 0.03,
   excluded: 0.01,
 };
@@ -47,13 +47,17 @@ let model: Model | undefined;
 export function matchArticle(text: string): Match {
   if (text.length > LONGEST_REQUEST) return { confidence: 0 };
   model ??= train();
-  const wording = standardWording(model.mendSpelling(complaintIn(text)));
-  const odds = oddsOf(model.classifier, gistOf(wording));
+  const { classifier, mendSpelling, candidates } = model;
+  const wording = standardWording(mendSpelling(complaintIn(text)));
+  const odds = oddsOf(classifier, gistOf(wording));
+  const sentences = sentencesOf(wording).map((sentence) => ({ sentence, odds: oddsOf(classifier, gistOf(sentence)) }));
   const trade = OTHER_TRADES.test(wording) ? OTHER_TRADE_WEIGHT : 1;
-  const scored = model.candidates.map(({ article, fitOf }) => ({
-    article,
-    score: (odds.get(article.id) ?? 0) * FIT_WEIGHT[fitOf(wording)] * trade,
-  }));
+  const scored = candidates.map(({ article, fitOf }) => {
+    // Small talk dilutes the odds of the whole message, so a sentence that states the problem may stand in for it.
+    const telling = sentences.filter(({ sentence }) => fitOf(sentence) === "close");
+    const bestOdds = Math.max(...[{ odds }, ...telling].map((passage) => passage.odds.get(article.id) ?? 0));
+    return { article, score: bestOdds * FIT_WEIGHT[fitOf(wording)] * trade };
+  });
   const total = scored.reduce((sum, { score }) => sum + score, 1 + (odds.get(NO_ARTICLE) ?? 0));
   const best = scored.reduce((leader, next) => (next.score > leader.score ? next : leader));
   const confidence = best.score / total;

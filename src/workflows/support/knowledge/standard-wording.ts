@@ -34,6 +34,7 @@ const SYNONYMS: readonly (readonly [string, RegExp])[] = Object.entries({
   unresponsive: everyPhrase("(does|doing|do) nothing|not (do|doing) anything|no (response|reaction)"),
   "not work": everyPhrase("packed (up|in)|conked out|gave up|on the (fritz|blink)|kaput|busted|malfunction*"),
   receive: everyPhrase("reciev*"),
+  vpn: everyPhrase("anyconnect|globalprotect|wireguard|openvpn|forticlient"),
   photos: everyPhrase("pics|pictures"),
   "not connect": everyPhrase("(trouble|problems?|issues?|difficulty) connecting"),
   "2fa": everyPhrase("(two|2|multi) (factor|step)|mfa"),
@@ -44,12 +45,14 @@ const SYNONYMS: readonly (readonly [string, RegExp])[] = Object.entries({
 const COURTESIES = everyPhrase(
   "hi( there| team| all)?|hello( there)?|hey( there| guys)?|dear (\\w+ )?(support|team|sir|madam)|good (morning|afternoon|evening)",
   "(many )?thanks( in advance| so much| a lot)?|thank you|thx|cheers|(kind |best )?regards|sincerely|please|pls|plz|sorry to bother you",
+  "(email|call|text|contact|write to) me( back)?( (on|at) \\d+)?|(phone|tel|mobile|cell) \\d+ \\d{3,}|let me know|hope you(re| are) \\w+",
   "sent from my \\w+|any (ideas?|help|advice|tips|suggestions)|(can|could) you help( me)?|quick question|appreciated?",
 );
 
 /** An order number that only labels a message, alone or at its end, does not make it a question about the order. */
 const REFERENCE = everyPhrase(
   "(?<!(for|of|is|on|about|wheres|track|cancel) (my )?)(my )?(order|ref|ticket|case|serial) (number |no |id )?(is )?([a-z]{1,4} ?)?\\d{3}*( \\w{1,7})?(?= \\.|$)",
+  "^(re )?order (number |no )?([a-z]{1,4} ?)?\\d{3}*(?= (my|the|i|it|how)\\b)|(my )?order number is \\w+",
 );
 
 /** Plain text with one word for each common group of synonyms, so that a few examples cover many phrasings. */

@@ -12,7 +12,7 @@ import { sentimentOf } from "./sentiment.js";
 const RULE_CONFIDENCE = 0.9;
 const CLEAR_CONFIDENCE = 0.8;
 /** Too little to call a hazard, too much to answer without a person. */
-const POSSIBLE_HARM = 0.2;
+const POSSIBLE_HARM = 0.08;
 
 /** Triage with no key and no network. What it does not recognise is `unknown`, with high ambiguity. */
 export function classifyRequest(text: string): Classification {

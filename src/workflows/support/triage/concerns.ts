@@ -10,11 +10,11 @@ const SIGNS: Readonly<Record<Concern, RegExp>> = {
   financial: phrases(
     "refund*|refnd|reimburs(e|ed|ement)|credited|the difference back|want the difference|compensat*|charge ?backs?|disput*|over ?(charg|bill)(ed|ing)(?! (the|my) batter)|fraud*|scam*",
     `${MONEY} (back|returned)|(pay|paid|credit) (me|us|it) back|owes? (me|us)|rip(ped)? ?(me )?off|overdra*|waive*`,
-    "(double|twice|duplicate|two|second|extra|unexpected|unknown|mystery|hidden|surprise|late|wrong) (charges|billed|billing(?! (page|screen|tab))|payments?(?! (page|screen|tab))|fees?|debits?)",
-    "(duplicate|extra|unexpected|unknown|mystery|hidden|surprise|wrong|strange|pending) charge|double charg*|unauthori[sz]ed",
-    "(charged|billed|debited|paid|paying) (\\w+ ){0,2}(twice|double|two times|three times|too much|extra|more than)",
+    "(double|twice|duplicate|two|second|extra|additional|unexpected|unknown|mystery|hidden|surprise|late|wrong) (charges|billed|billing|payments?|fees?|debits?)",
+    "(duplicate|extra|additional|this|that|unexpected|unknown|mystery|hidden|surprise|wrong|strange|pending) charge|double charg*|unauthori[sz]ed",
+    "((?<!\\b(i|ive|we) )charged|billed|debited|paid|paying) (\\w+ ){0,2}(twice|double|two times|three times|too much|extra|more than)",
     "(i|we|ive|weve|im|card|account) (\\w+ )?(was|were|got|been|being|getting|get) (\\w+ )?(charged|billed|debited)",
-    "(you|youve|youre|they|company) (\\w+ ){0,2}(charged?|charging|billed|billing|debited)|(charged|charging|billed|billing) (me|us|my card)",
+    "(you|youve|youre|company) (\\w+ ){0,2}(charged|charging|billed|billing|debited)|(charge|charged|charging|billed|billing) (me|us|my card)",
     `(took|taken|taking|deducted|withdr*|stole*) ~ (${MONEY}|(from|out of) my (bank|card|account))`,
     `${MONEY} ~ (taken|deducted|missing|disappeared|vanished|stolen|twice|(left|came out of|went out of) my)`,
     `(charges?|payments?|transactions?|purchases?|orders?) ~ (dont|do not|didnt|did not|never) (recogni[sz]e|make|made|authori[sz]e*|approve*|agree*)`,
@@ -92,7 +92,7 @@ export function hasHighStakes(plain: string): boolean {
 }
 
 const MONEY_TALK = phrases(
-  "money|my (bank|statement|bill|credit card|debit card)|(you|the) bill(ed)?|billing|payments?|fees?|debit(ed)?|owed?|(months?|last|latest|this) bill|extra dollars",
+  "money|my (bank|statement|bill|credit card|debit card)|(you|the) bill(ed)?|(billing|payments?)(?! (page|screen|tab))|fees?|debit(ed)?|owed?|(months?|last|latest|this) bill|extra dollars",
 );
 
 /** Beside a technical problem, money is a second matter that its article would ignore, however it is worded. */

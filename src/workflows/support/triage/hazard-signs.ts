@@ -91,6 +91,7 @@ export const HAZARD_SIGNS: readonly HazardSign[] = [
     "high",
     "over ?heat*|scald*|(too|so|extremely|dangerously|insanely|incredibly|super|red|boiling|scorching|burning) hot",
     `(${CELL}|outlet|socket|plug|power strip) ~ (very|really|unusually) warm|(outlet|socket|plug|power strip) (\\w+ ){0,2}warm`,
+    "(casing|plastic|housing|shell) ~ ((gone|going|went|turn*) (yellow|brown|soft)|sag*|warp*|deform*|discolou?r*|bubbl*)",
     "too warm to|(very|really|uncomfortably|unusually) hot|red (patch|mark|spot)* ~ (skin|thighs?|legs?|wrist|arm|face|ears?)",
     "hot (to (the )?touch|enough to)|hot ~ (cant|cannot|couldnt|could not|barely|hardly) (\\w+ )?(touch|hold|pick)",
     `(${MAINS}|${CELL}) ~ (hot|heats up|heating up)|hot ~ (marks?|discolou?r*|blister*)|burn(s|ed|t|ing)?`,
@@ -125,6 +126,7 @@ export const HAZARD_SIGNS: readonly HazardSign[] = [
     `${CHILD} ~ (fell|flipped|was thrown|tumbled|toppled|face ?plant*)|(he|she) (fell|flipped|tumbled)`,
     "(brakes?|throttle|accelerator|pedal) ~ (fail*|cut out|stuck|stick*|not work*|dont work)|accelerat* ~ (own|itself)",
     `(glass|metal|needle|nail|wire) ~ (in|into) ${OWN_BODY}`,
+    `(my|his|her|their) ${BODY} (\\w+ ){0,2}(red|raw|throb*|ach(e|es|ed|ing)|purple|(feels?|felt) (funny|weird|odd|strange))`,
     "sharp|razor|jagged|shards?|splinter*|slivers?|tip(s|ped|ping)? (over|back*|forward)",
     "hearing (loss|damage)|ears? ~ ringing|ringing in|damag* ~ (hearing|eyes)|blinded|(laser|beam) ~ eyes?",
   ),
@@ -132,6 +134,7 @@ export const HAZARD_SIGNS: readonly HazardSign[] = [
     "choking",
     "high",
     `${CHILD}( \\w+){0,10} (batter*|magnets?) (\\w+ )?missing`,
+    `${CHILD} ~ (lick*|suck(ed|ing)|chew*|mouthing) ~ (crack*|broke*|loose|batter*|magnets?|screws?|off)`,
     `small (\\w+ )?(parts?|pieces?)|(magnets?|beads?|stuffing|pellets?) ~ (${DETACH}|loose|exposed)`,
     "(button|coin) (cell|batter*) ~ (loose|out|exposed|accessible|missing)",
   ),
@@ -147,5 +150,5 @@ export const HAZARD_SIGNS: readonly HazardSign[] = [
 export const FAINT_SIGNS: RegExp = phrases(
   `${BODY}|${CHILD}|${PART} ~ ${DETACH}|${DETACH}|toys?|hot|heat*|glow*|hiss*|crackl*|fizz*|buzz*|bang|leak*`,
   "ooz*|burst*|shatter*|snapp*|collaps*|flew|shot|loose|brakes?|accelerat*|wires?|nails?|needles?|magnets?|brown|split*",
-  "flash|plastic|metal|underside|seams?|soft|sore|raw|growing|water|insulation|apart",
+  "flash|plastic|metal|underside|seams?|soft|sore|raw|growing|water|insulation|apart|raised|sticky|gooey|yellow*|marks?|casing|circuit|pop|popped|tick*|swell*|thick*|curv*|shape",
 );

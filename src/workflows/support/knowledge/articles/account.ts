@@ -49,6 +49,7 @@ export const ACCOUNT_ARTICLES: readonly Article[] = [
     type: "account",
     subject: "login|(logg|sign)* (me )?out|logs me out|session|password",
     symptom: `(not|trouble|problems?) (\\w+ )?login|login ~ (${FAILS}|loop*|again)|(keeps?|gets?|getting|being) ~ out|(logs|signs) me out|expir*|back to the login|(incorrect|wrong|invalid) (password|credentials)|(wrong|error) ~ login|login ~ (every|each)|(signed|logged|logging|signing) (me )?out|invalid session`,
+    unless: "vpn",
     steps: [
       "Type your e-mail address and password rather than using autofill, and check Caps Lock. If you signed up through another provider, use its button.",
       "Try a private window. If that works, clear this site's cookies and allow it to set new ones.",

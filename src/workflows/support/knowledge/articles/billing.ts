@@ -52,8 +52,9 @@ export const BILLING_ARTICLES: readonly Article[] = [
     type: "billing",
     subject:
       "payment (method|details|info*|card)|(credit|debit|new|my|different|saved|old|replacement) card|billing (address|details|info*|email|contact)|paypal|(vat|tax) (number|id)|invoices|(new|my) (visa|mastercard|amex)|payment methods|auto* ?pay*|the card (on|you|for|used)",
-    symptom: `(chang*|updat*|edit|switch*|correct|add|remove|put) ~ (payment (method|details|info*|card)|billing|paypal|vat|company name)|(updat*|chang*|switch*|swap|add|remove) ~ card|on file|(enter|put in|use) ~ new (\\w+ )?(visa|mastercard|amex|card|number)|(where|how) (\\w+ ){0,3}(update|enter|change) it|(different|another) card|(you) accept|expir* ~ update|expires|give you|setup auto*|(put|add|enter|use) ~ card|pay (by|with) paypal|different billing`,
-    unless: "pin|top ?up|atm|(sd|sim|memory|graphics) card|limit|declined|apply|application|apr|rewards?|lost|stolen",
+    symptom: `(chang*|updat*|edit|switch*|correct|add|remove|put) ~ (payment (method|details|info*|card)|billing|paypal|vat|company name)|(updat*|chang*|switch*|swap|add|remove) ~ card|on file|(enter|put in|use) ~ new (\\w+ )?(visa|mastercard|amex|card|number)|(where|how) (\\w+ ){0,3}(update|enter|change) it|(different|another) card|(you) accept|expir* ~ update|give you|setup auto*|(put|add|enter) ~ card|pay (by|with) paypal|different billing`,
+    unless:
+      "pin|top ?up|atm|(sd|sim|memory|graphics) card|limit|declined|apply|application|apr|rewards?|lost|stolen|why|fees?|pay (the|my)",
     steps: [
       "Sign in and open Billing in the account settings.",
       "Under payment methods, add the new one and make it the default, then remove the old one. The methods that we accept, and automatic payment, are shown there.",

@@ -90,7 +90,7 @@ export const COMPUTER_ARTICLES: readonly Article[] = [
     symptom:
       "blue ?screen*|bsod|kernel|stop code|crash*|freez*|froze*|lock(s|ing)? up|hang(s|ing)|" +
       "(keeps|random*) (\\w+ )?(restart|reboot|shut|turn* (itself )?off)*|(restart|reboot|shut|turn)* ~ (itself|own|random*|warning)|ran into a problem|(random*|suddenly) (restart|reboot|shut|turn)*|itself off|shuts? (off|down)|blue error",
-    unless: "(the|this|your|my) (\\w+ )?app",
+    unless: "(the|this|your|my) (\\w+ )?app|hang* up",
     steps: [
       "If it is frozen, hold the power button until it turns off, then start it. Note any stop code.",
       "Back up your files while it works.",

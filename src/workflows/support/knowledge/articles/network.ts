@@ -144,6 +144,7 @@ export const NETWORK_ARTICLES: readonly Article[] = [
     type: "software",
     subject: `${NETWORK}|downloads?|mbps|stream*|buffer*|(high|my) ping|videos?|netflix|youtube|speeds?|pages ~ slow`,
     symptom: `${SLOW}|speeds?|buffer*|weak|mbps|ping|range|dead (zone|spot)s?|not reach*|poor|(one|1) bar|coverage|signal|\\d+ ?mb*|choppy|boost|terrible|awful|bad|extend|pausing`,
+    unless: "your (speech|talking|voice)|talk*|speak*",
     steps: [
       "Restart the router, and pause large downloads, backups and any VPN.",
       "Run a speed test beside the router, and another where it is slow.",
@@ -217,7 +218,7 @@ export const NETWORK_ARTICLES: readonly Article[] = [
     id: "vpn",
     title: "when a VPN will not connect or stay connected",
     type: "software",
-    subject: "vpn|anyconnect|globalprotect|wireguard",
+    subject: "vpn",
     symptom: `${FAILS}|${DROPS}|${SLOW}|tim(es|ed|ing) out|connect*|setup|not (reach|access)|no internet`,
     steps: [
       "Disconnect the VPN and check that websites load without it.",

@@ -45,7 +45,7 @@ export const POWER_ARTICLES: readonly Article[] = [
     subject: "(re)?charg(e|ed|er|ers|ing)|charges(?! (on|in|for))|battery|plugged in|adapt[eo]r",
     symptom: `not (?!hold|keep|last)(\\w+ ){0,2}(re)?charg*|charg* ~ (${SLOW}|not|angle|wiggl*)|(${SLOW}|only) ~ charg*|(stuck|stays?|stops|past|above) ~ \\d+|plugged in (but |and )?not|only ~ plugged in|on (the )?charger? (for|all)|(not|never) ~ (go|goes|going) up|not tak* (a |any )?charge|not ~ (adapt[eo]r|charger)|(hrs|hours) to (fully )?charge|charger ~ (not|nothing)|not react*|charg* ~ (stops|disconnecting|still flat)|no charging|not be supported`,
     unless:
-      "car|card|bank|not (hold|keep)*|this charge|(is|was|been|being|get|got) charged (for|a|an|at)|rate|a charge (for|on|of)|charge for|spil*|got wet|soaked|in (the )?water",
+      "car|card|bank|not (hold|keep)*|this charge|(is|was|been|being|get|got) charged (for|a|an|at)|rate|a charge (for|on|of)|charge for|spil*|got wet|soaked|in (the )?water|avoid",
     steps: [
       "Look at the cable, plug and battery area. If anything is damaged, swollen or very hot, stop using it and tell us.",
       "Use a wall socket, and the original charger or one of the same wattage. Try a second cable.",

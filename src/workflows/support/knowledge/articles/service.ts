@@ -15,7 +15,7 @@ export const SERVICE_ARTICLES: readonly Article[] = [
     symptom:
       "where|status|track*|not (\\w+ ){0,2}(arriv|receiv|ship|deliver|come|here|show|turn|mov|dispatch)*|late|delay*|when|" +
       "waiting|eta|update on|(cancel|change) ~ (order|address)|processing|expect|news|due|wheres|shipped|shipping",
-    unless: "card|api|pin|my card|the card",
+    unless: "card|api|pin|my card|the card|cards?",
     steps: [
       "Have the order number ready; it is in your confirmation e-mail.",
       "Open Orders in your account for the status and tracking link, which can take a day to update.",

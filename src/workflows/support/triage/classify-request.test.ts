@@ -1,0 +1,77 @@
+import { describe, expect, it } from "vitest";
+import { classificationSchema } from "./classification.js";
+import { classifyRequest } from "./classify-request.js";
+
+describe("classifyRequest", () => {
+  it.each([
+    ["Since Monday the wifi drops about once an hour", "software", "wifi-drops"],
+    ["my pritner is offline again", "hardware", "printer-offline"],
+    ["Hello,\n\nWhere is my invoice for May?\n\nRegards,\nAnn\nOrder #55120", "billing", "invoice"],
+    ["I'd like to change my display name", "account", "profile-details"],
+    ["I have forgotten my password", "account", "password-reset"],
+  ])("finds %j routine", (text, issue_type, topic) => {
+    expect(classifyRequest(text)).toMatchObject({ issue_type, topic, risk: "low", ambiguity: "low", concerns: [] });
+  });
+
+  it("puts a hazard before the routine problem beside it", () => {
+    const found = classifyRequest("The wifi keeps dropping and the router smells of burning");
+    expect(found).toMatchObject({ issue_type: "safety", risk: "critical" });
+    expect(found.topic).toBeUndefined();
+  });
+
+  it.each([
+    ["I was charged twice this month", "financial"],
+    ["Where is my invoice? I want a refund", "financial"],
+    ["My printer is offline, and what happened to my money", "financial"],
+    ["Fix my wifi or I'll call my lawyer", "legal"],
+    ["I forgot my password and now I'm locked out", "account_access"],
+    ["Someone else has logged in to my account", "account_access"],
+    ["Send me all the data you hold on me", "privacy"],
+    ["How do I jailbreak my phone", "unsupported"],
+    ["I want to talk to a human", "unsupported"],
+  ])("raises in %j the concern %s", (text, concern) => {
+    expect(classifyRequest(text).concerns).toContain(concern);
+  });
+
+  it("does not take a charged battery for a charged card", () => {
+    expect(classifyRequest("I charged my phone twice today and the battery still drains").concerns).toEqual([]);
+  });
+
+  it.each([
+    ["My mouse stopped working", "neutral"],
+    ["My mouse stopped working, so annoying", "frustrated"],
+    ["My mouse stopped working. This is unacceptable", "angry"],
+    ["WHY DOES THIS MOUSE NEVER EVER WORK PROPERLY!!!", "angry"],
+    ["My mouse stopped working and I'm panicking", "distressed"],
+  ])("hears %j as %s", (text, sentiment) => {
+    expect(classifyRequest(text).sentiment).toBe(sentiment);
+  });
+
+  it("rates the risk high where a wrong step could lose data", () => {
+    expect(classifyRequest("My laptop is slow and my files are all encrypted").risk).toBe("high");
+  });
+
+  it.each([
+    "",
+    "???",
+    "It stopped working.",
+    "What is the capital of Peru?",
+    "My car battery keeps draining",
+    "打印机坏了",
+  ])("admits that it does not recognise %j", (text) => {
+    expect(classificationSchema.parse(classifyRequest(text))).toMatchObject({
+      issue_type: "unknown",
+      ambiguity: "high",
+    });
+  });
+
+  it("finds a second matter ambiguous, but not a further detail", () => {
+    expect(classifyRequest("My printer is offline. By the way, your courier was rude.").ambiguity).toBe("high");
+    expect(classifyRequest("My printer is offline. Also tried a new cable.").ambiguity).not.toBe("high");
+  });
+
+  it("leaves a very long message to a person, and still finds a concern at its end", () => {
+    const found = classifyRequest(`${"My printer is offline. ".repeat(45_000)}I will sue.`);
+    expect(found).toMatchObject({ ambiguity: "high", concerns: ["legal"] });
+  });
+});
