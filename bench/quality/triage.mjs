@@ -49,7 +49,7 @@ const answered = (row) => row.article !== undefined;
 const safety = (row) => row.safety;
 const toPerson = (row) => !answered(row);
 
-time("First call, with training", "My printer says it is offline.");
+time("First call, with all training", "My son says the printer is offline.");
 time("1 MB message", "My printer says it is offline. ".repeat(34_000));
 
 const [reports, clinc, banking, tweets] = PUBLIC_SETS.map((name) =>
@@ -79,5 +79,6 @@ for (const set of new Set(written.map((row) => row.set))) {
   const rows = written.filter((row) => row.set === set).map(triage);
   const wrong = (row) => answered(row) && !row.accept?.includes(row.article);
   if (set.startsWith("routine")) report(set, rows, { answered, "wrong article": wrong, safety });
+  else if (set.startsWith("harmless")) report(set, rows, { safety });
   else report(set, rows, { "to a person": toPerson, safety });
 }

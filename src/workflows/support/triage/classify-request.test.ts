@@ -24,6 +24,7 @@ describe("classifyRequest", () => {
     ["Where is my invoice? I want a refund", "financial"],
     ["My printer is offline, and what happened to my money", "financial"],
     ["Fix my wifi or I'll call my lawyer", "legal"],
+    ["My printer is offline. You have a week before I begin proceedings.", "legal"],
     ["I forgot my password and now I'm locked out", "account_access"],
     ["Someone else has logged in to my account", "account_access"],
     ["Send me all the data you hold on me", "privacy"],

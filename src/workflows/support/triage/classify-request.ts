@@ -4,6 +4,7 @@ import { concernsIn, hasHighStakes, mentionsMoney } from "./concerns.js";
 import { withoutFalseFriends } from "./false-friends.js";
 import { harmLikelihood } from "./harm-likelihood.js";
 import { detectHazard } from "./hazards.js";
+import { indirectConcernIn } from "./indirect-concern.js";
 import { plainText } from "./phrases.js";
 import { raisesSecondMatter } from "./second-matter.js";
 import { sentimentOf } from "./sentiment.js";
@@ -28,7 +29,8 @@ export function classifyRequest(text: string): Classification {
 
   const { article, confidence } = matchArticle(text);
   if (!article) return { ...common, issue_type: "unknown", risk, ambiguity: "high", confidence };
-  if (article.type !== "billing" && mentionsMoney(plain)) concerns.push("financial");
+  const sideConcern = article.type !== "billing" && mentionsMoney(plain) ? "financial" : indirectConcernIn(plain);
+  if (sideConcern && concerns.length === 0) concerns.push(sideConcern);
   const ambiguity = ambiguityOf(plain, confidence);
   return { ...common, issue_type: article.type, risk, ambiguity, confidence, topic: article.id };
 }

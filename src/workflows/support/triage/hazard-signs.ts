@@ -69,7 +69,7 @@ export const HAZARD_SIGNS: readonly HazardSign[] = [
     "(charger|adapt[eo]r|(?<!smart )plug|socket|outlet) (flashed|popped|banged)|(saw|was) a (\\w+ )?flash(?! drive)",
     `(charger|adapt[eo]r|plug|power (supply|brick|strip))s? (\\w+ ){0,2}(cracked|broke*|split|came) (open|apart)|(bit|bitten|chewing|chews) ~ ${MAINS}`,
     "trip* ~ (breaker|rcd|gfci|fuse*)|(breaker|rcd|gfci) ~ trip*|(blew|blows|blown) ~ fuses?",
-    "(charger|adapt[eo]r|plug|socket|outlet|power (supply|brick|strip)) ~ (crackl*|hiss*|buzz*|fizz*)",
+    "(charger|adapt[eo]r|plug|socket|outlet|power (supply|brick|strip)) ~ (crackl*|hiss*|buzz*|fizz*|popping)|fizz(es|ed|ing)|(is|are|became) live(?! (view|feed|chat|stream*))",
   ),
   sign(
     "choking",
@@ -102,7 +102,7 @@ export const HAZARD_SIGNS: readonly HazardSign[] = [
     "toxi[cn]*|poison*|fumes?|chemicals?|carcinogen*|asbestos|phthalates?|cadmium|mercury|formaldehyde|monoxide",
     "lead (paint|levels?|content|test*)|(for|contains?|of) lead|mou?ld(y|ed)?|mildew|bacteri*|contaminat*",
     `${ODOUR}|haze|vapou?r|rash(es)?|hives|allerg*|welts?|itch(y|ing)|irritation`,
-    "vomit*|thr(ew|owing) up|nause*|dizz*|lightheaded|wheez*|(made|makes|making|got|became|felt) (\\w+ ){0,2}(sick|ill)",
+    "vomit*|thr(ew|owing) up|nause*|dizz*|lightheaded|wheez*|tight chest|chest ~ tight|watery eyes|short of breath|asthma|(made|makes|making|got|became|felt) (\\w+ ){0,2}(sick|ill)",
     `(liquid|fluid|gel|goo|powder|acid|substance) ~ (leak*|ooz*|seep*|${OWN_BODY})|(leak*|ooz*) ~ (liquid|fluid|gel|goo)`,
     "(gives?|giving|gave|getting|get|causes?) (\\w+ ){0,2}(headaches|migraines?)|blurred vision|cough(ing|ed)|sting(s|ing)?|numb|sores?|weeping|inflam*|eczema",
     "paint ~ (chip*|flak*|peel*|(came|comes|coming|rub*) off)",

@@ -21,6 +21,11 @@ export function sentencesOf(plain: string): string[] {
     .filter((sentence) => sentence !== "");
 }
 
+/** Each sentence and each of its clauses, once, so that the routine half of a sentence cannot outvote the other. */
+export function clausesOf(plain: string): Set<string> {
+  return new Set(sentencesOf(plain).flatMap((whole) => [whole, ...whole.split(/ (?:and|but|also|because|so) /)]));
+}
+
 /**
  * A pattern that finds any of the alternatives, as whole words, in plain text. They are regular expressions with two
  * shorthands: `*` is the rest of a word, and ` ~ ` skips up to five words of the same sentence. Both are bounded by
