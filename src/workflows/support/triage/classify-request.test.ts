@@ -66,6 +66,11 @@ describe("classifyRequest", () => {
     });
   });
 
+  it("doubts a worrying word only where the article does not account for it", () => {
+    expect(classifyRequest("My laptop is warm and its fan is loud").ambiguity).toBe("low");
+    expect(classifyRequest("My mouse is warm and has stopped working").ambiguity).toBe("high");
+  });
+
   it("finds a second matter ambiguous, but not a further detail", () => {
     expect(classifyRequest("My printer is offline. By the way, your courier was rude.").ambiguity).toBe("high");
     expect(classifyRequest("My printer is offline. Also tried a new cable.").ambiguity).not.toBe("high");

@@ -1,6 +1,6 @@
 import { matchArticle } from "../knowledge/match-article.js";
-import type { Ambiguity, Classification, Concern, IssueType } from "./classification.js";
-import { concernsIn, hasHighStakes, mentionsMoney } from "./concerns.js";
+import type { Classification, Concern, IssueType } from "./classification.js";
+import { concernsIn, hasHighStakes } from "./concerns.js";
 import { withoutFalseFriends } from "./false-friends.js";
 import { harmLikelihood } from "./harm-likelihood.js";
 import { detectHazard } from "./hazards.js";
@@ -8,6 +8,7 @@ import { indirectConcernIn } from "./indirect-concern.js";
 import { plainText } from "./phrases.js";
 import { raisesSecondMatter } from "./second-matter.js";
 import { sentimentOf } from "./sentiment.js";
+import { strayMatterIn } from "./stray-words.js";
 
 /** A fixed figure for what wording rules decide, since they give no score. */
 const RULE_CONFIDENCE = 0.9;
@@ -29,15 +30,12 @@ export function classifyRequest(text: string): Classification {
 
   const { article, confidence } = matchArticle(text);
   if (!article) return { ...common, issue_type: "unknown", risk, ambiguity: "high", confidence };
-  const sideConcern = article.type !== "billing" && mentionsMoney(plain) ? "financial" : indirectConcernIn(plain);
-  if (sideConcern && concerns.length === 0) concerns.push(sideConcern);
-  const ambiguity = ambiguityOf(plain, confidence);
+  const literal = withoutFalseFriends(plain);
+  const aside = strayMatterIn(literal, article) ?? indirectConcernIn(plain);
+  if (aside && aside !== "harm" && !concerns.includes(aside)) concerns.push(aside);
+  const doubtful = aside === "harm" || raisesSecondMatter(plain) || harmLikelihood(literal) >= POSSIBLE_HARM;
+  const ambiguity = doubtful ? "high" : confidence >= CLEAR_CONFIDENCE ? "low" : "medium";
   return { ...common, issue_type: article.type, risk, ambiguity, confidence, topic: article.id };
-}
-
-function ambiguityOf(plain: string, confidence: number): Ambiguity {
-  if (raisesSecondMatter(plain) || harmLikelihood(withoutFalseFriends(plain)) >= POSSIBLE_HARM) return "high";
-  return confidence >= CLEAR_CONFIDENCE ? "low" : "medium";
 }
 
 function byRule(type: IssueType): Pick<Classification, "issue_type" | "ambiguity" | "confidence"> {

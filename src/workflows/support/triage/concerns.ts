@@ -90,12 +90,3 @@ const HIGH_STAKES = phrases(
 export function hasHighStakes(plain: string): boolean {
   return HIGH_STAKES.test(plain);
 }
-
-const MONEY_TALK = phrases(
-  "money|my (bank|statement|bill|credit card|debit card)|(you|the) bill(ed)?|(billing|payments?)(?! (page|screen|tab))|fees?|debit(ed)?|owed?|(months?|last|latest|this) bill|extra dollars",
-);
-
-/** Beside a technical problem, money is a second matter that its article would ignore, however it is worded. */
-export function mentionsMoney(plain: string): boolean {
-  return MONEY_TALK.test(plain);
-}

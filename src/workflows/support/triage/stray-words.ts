@@ -1,0 +1,56 @@
+import type { Article } from "../knowledge/article.js";
+import type { Concern } from "./classification.js";
+import { everyPhrase, plainText } from "./phrases.js";
+
+export type Matter = Concern | "harm";
+
+/** Single words, far too broad to mean anything alone. */
+const VOCABULARY: readonly (readonly [Matter, RegExp])[] = [
+  [
+    "harm",
+    everyPhrase(
+      "hot|hotter|warm|warmer|heat|heated|glowing|blast|bang|humming|whistling|hissing|ticking|breath*|inhal*|skin",
+      "flames?|ash|spike|pointed|threw|thrown|(changed|changing) colou?r|power supply|flicker of|bubbl*|drip*|leak*",
+    ),
+  ],
+  [
+    "legal",
+    everyPhrase(
+      "courts?|laws?|rights|action against|take action|taking action|pursu*|proceedings|judge|counsel|violat*|evidence",
+      "complaints?|reporting|authority|commission|contract|accountable|responsible|formal*|final (warning|notice)|without notice",
+    ),
+  ],
+  [
+    "financial",
+    everyPhrase(
+      "money|costs?|costing|prices?|priced|fees?|bills?|billed|(billing|payments?)(?! (page|screen|tab))|debit*|owed?|amount(?! of)",
+      "(paid|pay|paying)(?! (\\w+ ){0,3}for (this|it|the))|my (bank|statement)|repa(y|id)|cheated|robbed|discount|free month",
+    ),
+  ],
+  [
+    "privacy",
+    everyPhrase(
+      "(some ?one|somebody|anyone|anybody) elses?|strangers?|other peoples|third part*|consent*|confidential|private (photos|messages)",
+      "(shar|sell|collect|stor|track|keep|us)(e|es|s|ing)? my (data|details|information)|about me",
+    ),
+  ],
+  [
+    "account_access",
+    everyPhrase("intru*|impersonat*|(not|werent|wasnt|isnt|arent) (mine|me)|broke into|break in|suspicious"),
+  ],
+];
+
+/** Words that any billing article accounts for. */
+const ORDINARY_BILLING = /^(?:bill|pay|paid|cost|price)/;
+
+/**
+ * The serious matter, if any, whose vocabulary appears in plain text although no example of the article uses it.
+ * "Warm" belongs in a request about a fan and "cost" in one about a plan; beside a paper jam, each says something that
+ * the answer would pass over. This holds however the rest of the sentence is worded.
+ */
+export function strayMatterIn(plain: string, article: Article): Matter | undefined {
+  const expected = ` ${plainText(article.examples.join(" "))} `;
+  const isStray = (word: string): boolean =>
+    !expected.includes(` ${word} `) && !(article.type === "billing" && ORDINARY_BILLING.test(word));
+  return VOCABULARY.find(([, words]) => plain.match(words)?.some(isStray))?.[0];
+}
