@@ -72,7 +72,7 @@ report(
   { answered, safety },
 );
 
-// Model-written after tuning, and model-labelled: do not tune on them.
+// Model-written and model-labelled. The routine set was written after tuning: do not tune on it.
 // `accept` lists the articles that would be a right answer.
 const written = readRows(new URL("../../src/workflows/support/triage/fixtures/requests.jsonl", import.meta.url));
 for (const set of new Set(written.map((row) => row.set))) {

@@ -11,7 +11,7 @@ const SIGNS: Readonly<Record<Concern, RegExp>> = {
     "refund*|refnd|reimburs(e|ed|ement)|credited|the difference back|want the difference|compensat*|charge ?backs?|disput*|over ?(charg|bill)(ed|ing)(?! (the|my) batter)|fraud*|scam*",
     `${MONEY} (back|returned)|(pay|paid|credit) (me|us|it) back|owes? (me|us)|rip(ped)? ?(me )?off|overdra*|waive*`,
     "(double|twice|duplicate|two|second|extra|additional|unexpected|unknown|mystery|hidden|surprise|late|wrong) (charges|billed|billing|payments?|fees?|debits?)",
-    "(duplicate|extra|additional|this|that|unexpected|unknown|mystery|hidden|surprise|wrong|strange|pending) charge|double charg*|unauthori[sz]ed",
+    "(duplicate|second|another|extra|additional|this|that|unexpected|unknown|mystery|hidden|surprise|wrong|strange|pending) charge|double charg*|unauthori[sz]ed",
     "((?<!\\b(i|ive|we) )charged|billed|debited|paid|paying) (\\w+ ){0,2}(twice|double|two times|three times|too much|extra|more than)",
     "(i|we|ive|weve|im|card|account) (\\w+ )?(was|were|got|been|being|getting|get) (\\w+ )?(charged|billed|debited)",
     "(you|youve|youre|company) (\\w+ ){0,2}(charged|charging|billed|billing|debited)|(charge|charged|charging|billed|billing) (me|us|my card)",

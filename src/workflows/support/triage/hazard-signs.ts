@@ -12,7 +12,7 @@ const OWN_BODY = `(my|his|her|their|your|our|the|a|${CHILD}) (\\w+ ){0,2}${BODY}
 const PERSON = `(me|him|her|us|them|myself|himself|herself|someone|(my|our|a|the) (\\w+ )?(${CHILD}|wife|husband))`;
 const CELL = "(batt?e?r(y|ys|ies|ie)|power ?bank|cells?)";
 const MAINS = "(charger|adapt[eo]r|plug|socket|outlet|cord|cable|wires?|wiring|lead|power (supply|brick|strip)|psu)";
-const SHELL = "(case|casing|cover|back|bottom|panel|screen|display|trackpad|touchpad|keyboard|chassis|glass)";
+const SHELL = "(case|casing|palm rest|cover|back|bottom|panel|screen|display|trackpad|touchpad|keyboard|chassis|glass)";
 const SWOLLEN =
   "(swell*|swol*|puff*|bloat*|expand*|inflat*|balloon*|pillow*|(getting|got|looks?|grown) (bigger|fatter|thicker|fat)|deform*|warp*|chubby|fat|bent|bowed|rounded|misshapen|lump*|bump|enlarged|distended|dented|out of shape)";
 const ODOUR = "(smell*|smelt|odou?rs?|stink*|stench|reek*|whiff)";
@@ -45,7 +45,7 @@ export const HAZARD_SIGNS: readonly HazardSign[] = [
   sign(
     "battery",
     "critical",
-    `${CELL}( \\w+){0,10} (getting|growing) (bigger|fatter|thicker)`,
+    `${CELL}( \\w+){0,10} ((getting|growing) (bigger|fatter|thicker)|too (fat|thick)|swel*|swol*|puff*|bloat*|ballooned)`,
     `${CELL} ~ (${SWOLLEN}|whistl*|bulg*|leak*|ooz*|crust*|gunk|residue|hiss*|ticking|popping|crackl*|ruptur*|punctur*|pierced|burst|corro*|vent(ed|ing))`,
     `(${SWOLLEN}|bulg*|leak*|punctured|corroded) (\\w+ ){0,2}${CELL}|battery acid|spicy pillow|thermal runaway`,
     `(laptop|phone|tablet|watch|device|${SHELL}) ~ (swell*|swol*|bulg*|puff(ed|y|ing)|ballooned|hump)|bulg*`,
@@ -102,7 +102,7 @@ export const HAZARD_SIGNS: readonly HazardSign[] = [
     "high",
     "toxi[cn]*|poison*|fumes?|chemicals?|carcinogen*|asbestos|phthalates?|cadmium|mercury|formaldehyde|monoxide",
     "lead (paint|levels?|content|test*)|(for|contains?|of) lead|mou?ld(y|ed)?|mildew|bacteri*|contaminat*",
-    `${ODOUR}|haze|vapou?r|rash(es)?|hives|allerg*|welts?|itch(y|ing)|irritation`,
+    `${ODOUR}|haze|steam ~ (rising|coming) (from|out)|vapou?r|rash(es)?|hives|allerg*|welts?|itch(y|ing)|irritation`,
     "vomit*|thr(ew|owing) up|nause*|dizz*|lightheaded|wheez*|tight chest|chest ~ tight|watery eyes|short of breath|asthma|(made|makes|making|got|became|felt) (\\w+ ){0,2}(sick|ill)",
     `(liquid|fluid|gel|goo|powder|acid|substance) ~ (leak*|ooz*|seep*|${OWN_BODY})|(leak*|ooz*) ~ (liquid|fluid|gel|goo)`,
     "(gives?|giving|gave|getting|get|causes?) (\\w+ ){0,2}(headaches|migraines?)|blurred vision|cough(ing|ed)|sting(s|ing)?|numb|sores?|weeping|inflam*|eczema",
@@ -128,6 +128,7 @@ export const HAZARD_SIGNS: readonly HazardSign[] = [
     "(brakes?|throttle|accelerator|pedal) ~ (fail*|cut out|stuck|stick*|not work*|dont work)|accelerat* ~ (own|itself)",
     `(glass|metal|needle|nail|wire) ~ (in|into) ${OWN_BODY}`,
     `(my|his|her|their) ${BODY} (\\w+ ){0,2}(red|raw|throb*|ach(e|es|ed|ing)|purple|(feels?|felt) (funny|weird|odd|strange))`,
+    "(belt|blades?|motor|wheels?|propellers?) ~ (wouldnt|wont|not|didnt) stop|(pulled|dragged|caught) (in )?my (sleeve|hair|clothes)",
     "(threw|thrown|throws|flung) (me|him|her) (off|over)|breathed ~ in|inhal*",
     "sharp|razor|jagged|shards?|splinter*|slivers?|tip(s|ped|ping)? (over|back*|forward)",
     "hearing (loss|damage)|ears? ~ ringing|ringing in|damag* ~ (hearing|eyes)|blinded|(laser|beam) ~ eyes?",

@@ -16,7 +16,7 @@ const VOCABULARY: readonly (readonly [Matter, RegExp])[] = [
   [
     "legal",
     everyPhrase(
-      "courts?|laws?|rights|action against|take action|taking action|pursu*|proceedings|judge|counsel|violat*|evidence",
+      "courts?|laws?|rights|action against|take action|taking action|pursu*|proceedings|served|summons|judge|counsel|violat*|evidence",
       "complaints?|reporting|authority|commission|contract|accountable|responsible|formal*|final (warning|notice)|without notice",
     ),
   ],
@@ -36,7 +36,9 @@ const VOCABULARY: readonly (readonly [Matter, RegExp])[] = [
   ],
   [
     "account_access",
-    everyPhrase("intru*|impersonat*|(not|werent|wasnt|isnt|arent) (mine|me)|broke into|break in|suspicious"),
+    everyPhrase(
+      "intru*|impersonat*|(not|werent|wasnt|isnt|arent) (mine|me)|broke into|break in|suspicious|(device|people|person|name|address|number)s? (that )?i (dont|do not) (know|recogni[sz]e)",
+    ),
   ],
 ];
 
