@@ -1,0 +1,66 @@
+// What a chain returns: plain data, which a node can keep in its state.
+import type { Failure } from "../core/vocabulary.js";
+import type { Finding } from "./check.js";
+import type { Candidate, ScoredField } from "./score.js";
+import type { Signals } from "./signals.js";
+import type { ChainStatus, Verdict } from "./verdict.js";
+
+export interface Sample {
+  /** `stopped`: aborted, because it could no longer change the outcome. */
+  readonly outcome: "answered" | "invalid" | "error" | "timeout" | "stopped";
+  /** As the schema gave it back or, if invalid, as the tier did. */
+  readonly output?: unknown;
+  /** Those that the tier reported. */
+  readonly signals: Signals;
+  readonly cost: number;
+  readonly error?: Failure;
+}
+
+export type AttemptOutcome =
+  "accepted" | "low_confidence" | "doubted" | "vetoed" | "invalid" | "error" | "timeout" | "breaker_open";
+
+export interface Attempt<Answer = unknown> {
+  readonly tier: string;
+  readonly version?: string;
+  readonly outcome: AttemptOutcome;
+  /** The outcome in words. It quotes checks and errors, and so may hold personal data. */
+  readonly reason: string;
+  /** The tier's best answer, if any fitted the schema. */
+  readonly candidate?: Candidate<Answer> & Verdict;
+  readonly samples: readonly Sample[];
+  readonly cost: number;
+  /** The first of its samples' errors, or the breaker's. */
+  readonly error?: Failure;
+}
+
+interface Details<Answer> {
+  /** That of the weakest field, and 0 without an answer. */
+  readonly confidence: number;
+  /** An answer that is not an object has one field, named `""`. */
+  readonly fields: Readonly<Record<string, ScoredField>>;
+  /** The fields to ask a person about. */
+  readonly doubtful: readonly string[];
+  readonly findings: readonly Finding[];
+  /** Whether the fields come from a tier after the first. */
+  readonly usedFallback: boolean;
+  /** In US dollars, for every sample of every tier. */
+  readonly cost: number;
+  readonly attempts: readonly Attempt<Answer>[];
+}
+
+export interface Accepted<Answer> extends Details<Answer> {
+  readonly accepted: true;
+  readonly status: "accepted";
+  readonly answer: Answer;
+  readonly tier: string;
+}
+
+export interface NotAccepted<Answer> extends Details<Answer> {
+  readonly accepted: false;
+  readonly status: Exclude<ChainStatus, "accepted">;
+  /** The best answer of any tier. Never a vetoed one, whose values are only in `fields`. */
+  readonly answer: Answer | undefined;
+  readonly tier: string | undefined;
+}
+
+export type ChainResult<Answer = unknown> = Accepted<Answer> | NotAccepted<Answer>;
