@@ -1,0 +1,132 @@
+// Everything that nested policies share travels on the call, so no async context is needed.
+import type { Call, EffectCall, SpanNotes, SpanStart, Wrapped } from "../core/call.js";
+import { SurefootError } from "../core/errors.js";
+import { label } from "../core/options.js";
+import type { Awaitable } from "../core/vocabulary.js";
+
+export type Outer = Partial<Call> | undefined;
+
+export interface Budget {
+  retriesLeft: number;
+  /** By the monotonic clock. */
+  readonly deadline: number;
+}
+
+export interface Write {
+  readonly idempotent: boolean;
+  /** Settles promptly once the call is aborted. */
+  readonly outcome: Promise<unknown>;
+  ruledOut: boolean;
+}
+
+/** One per inner call, linked to that of the call around it. */
+export class Frame {
+  budget: Budget | undefined;
+  /** Started by this call or by any inside it. */
+  writes: Write[] | undefined;
+  /** Inside a write: whether, after this error, its function may be run again or another in its place. */
+  allows: ((error: unknown, next: "repeat" | "replace") => boolean) | undefined;
+  /** On the outermost frame: tells its writes from equal ones of other calls. */
+  nonce: string | undefined;
+  private idleSignal: AbortSignal | undefined;
+
+  constructor(
+    readonly parent: Frame | undefined,
+    /** Asked for its signal only when someone needs it, since making one costs more than all the policies together. */
+    private readonly source: Outer,
+    /** The signal that the caller passed in, which costs nothing to look at. */
+    readonly givenSignal: AbortSignal | undefined,
+  ) {
+    this.allows = parent?.allows;
+  }
+
+  get signal(): AbortSignal {
+    const signal = this.source?.signal ?? this.idleSignal ?? new AbortController().signal;
+    this.idleSignal = signal;
+    return signal;
+  }
+
+  /** This frame and those around it, from the inside out. */
+  lineage(): Frame[] {
+    return [this, ...(this.parent?.lineage() ?? [])];
+  }
+}
+
+const FRAME = Symbol("surefoot.frame");
+
+type Inner = { -readonly [Key in keyof EffectCall]?: EffectCall[Key] } & { [FRAME]?: Frame };
+
+/** An own property, so that `{ ...call }` keeps it. */
+const LAZY_SIGNAL: PropertyDescriptor = {
+  enumerable: true,
+  get(this: Call): AbortSignal {
+    return frameOf(this).signal;
+  },
+};
+
+const never = (): boolean => false;
+
+/** The call to pass inwards. `changes.signal` may be a getter: it is read when the signal is first needed. */
+export function derive(call: Outer, changes: Partial<EffectCall> = {}): Call {
+  const outer: Inner | undefined = call;
+  const parent = outer?.[FRAME];
+  const frame = new Frame(parent, "signal" in changes ? changes : call, givenSignal(call));
+  // The call of a node's `ctx.effect`: whether it may be repeated is for the engine to say.
+  if (!parent && outer?.key !== undefined) frame.allows = never;
+  const inner: Inner = {
+    scope: "scope" in changes ? changes.scope : outer?.scope,
+    report: "report" in changes ? changes.report : outer?.report,
+    [FRAME]: frame,
+  };
+  const key = changes.key ?? outer?.key;
+  if (key !== undefined) inner.key = key;
+  return Object.defineProperty(inner, "signal", LAZY_SIGNAL) as Call;
+}
+
+/** For calls that `derive` made. */
+export function frameOf(call: Call): Frame {
+  return (call as Inner)[FRAME] as Frame;
+}
+
+/** A node's signal is left alone: its engine refuses the spans of a node that it has stopped. */
+function givenSignal(call: Inner | undefined): AbortSignal | undefined {
+  const frame = call?.[FRAME];
+  if (frame) return frame.givenSignal;
+  return call?.scope ? undefined : call?.signal;
+}
+
+/** Opens a span if there is a scope. Either way `work` gets a call of its own. */
+export async function inSpan<T>(
+  call: Outer,
+  start: SpanStart,
+  work: (call: Call, notes: SpanNotes) => Awaitable<T>,
+): Promise<T> {
+  if (!call?.scope) return await work(derive(call), {});
+  return await call.scope.span(start, (scope, notes) => work(derive(call, { scope }), notes));
+}
+
+export function nameOf(fn: unknown, policy: string, given?: string): string {
+  if (typeof fn === "function") return label(given ?? (fn.name || "call"), "name");
+  throw new SurefootError(
+    "invalid_option",
+    `${policy} was given something that is not a function.`,
+    "Pass the function itself, without calling it.",
+  );
+}
+
+export function named<Fn extends object>(name: string, fn: Fn): Fn {
+  return Object.defineProperty(fn, "name", { value: name });
+}
+
+/** In a node, the outermost policy records its outcome for replays. `run` must reject rather than throw. */
+export function policy<Input, Output>(
+  name: string,
+  run: (input: Input, call: Outer) => Promise<Output>,
+): Wrapped<Input, Output> {
+  return named(name, (input: Input, call?: Partial<Call>) => {
+    const signal = givenSignal(call);
+    if (signal?.aborted) return Promise.reject(signal.reason);
+    if (!call?.scope?.isRoot) return run(input, call);
+    return inSpan(call, { kind: "call", name, input, remember: true }, (inner) => run(input, inner));
+  });
+}

@@ -1,0 +1,15 @@
+import type { Call } from "../core/call.js";
+import { isHalt } from "../core/errors.js";
+import { frameOf } from "./derive.js";
+
+/**
+ * Why no policy may follow up this failure of `call`, if there is a reason. `call` is the one that the failed work got.
+ * An idempotent write may be repeated, but nothing may be done in its place: it may have been carried out.
+ */
+export function whyFinal(error: unknown, call: Call, next: "repeat" | "replace"): string | undefined {
+  if (isHalt(error)) return "halted";
+  if (call.signal.aborted) return "aborted";
+  const { writes = [], allows } = frameOf(call);
+  const wrote = writes.some(({ ruledOut, idempotent }) => !ruledOut && !(idempotent && next === "repeat"));
+  return wrote || allows?.(error, next) === false ? "a write may have been carried out" : undefined;
+}
