@@ -1,7 +1,7 @@
 /** The library's folders under src/, each with the others that it may import. */
 const INNER = {
   core: [],
-  resilience: ["core"],
+  resilience: ["core", "privacy"],
   privacy: ["core"],
   classify: ["core"],
   confidence: ["core", "resilience"],

@@ -119,3 +119,7 @@ export interface TraceSpan {
   readonly next?: string;
   readonly attributes?: Readonly<Record<string, string | number | boolean>>;
 }
+
+export type SpanEnd = Pick<TraceSpan, "ms" | "success" | "error" | "output" | "cost" | "next" | "attributes">;
+
+export type Outcome = { readonly value: unknown } | { readonly error: unknown };

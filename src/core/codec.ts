@@ -182,6 +182,8 @@ function reviveTagged(kind: unknown, content: unknown): unknown {
 
 function reviveError(pairs: readonly [string, unknown][]): Error {
   const error = new Error();
+  if (pairs.some(([key, value]) => key === "name" && value === "SurefootError"))
+    Object.setPrototypeOf(error, SurefootError.prototype);
   for (const [key, value] of pairs) {
     const enumerable = !["name", "message", "stack"].includes(key);
     Object.defineProperty(error, key, { value, enumerable, writable: true, configurable: true });

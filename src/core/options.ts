@@ -6,6 +6,11 @@ export function wholeNumber(value: number, option: string): number {
   throw new SurefootError("invalid_option", `${option} is ${String(value)}.`, "Give a whole number of 1 or more.");
 }
 
+export function dollars(value: number, option: string): number {
+  if (typeof value === "number" && value >= 0 && value <= 1e6) return value;
+  throw new SurefootError("invalid_option", `${option} is ${String(value)}.`, "Give US dollars, from 0 to a million.");
+}
+
 export function oneOf<T extends string>(choices: readonly T[], value: unknown, option: string): T {
   if (isOneOf(choices, value)) return value;
   throw new SurefootError("invalid_option", `${option} is "${String(value)}".`, `Use one of: ${choices.join(", ")}.`);

@@ -11,12 +11,12 @@ import { failureOf } from "./masking.js";
 import { changesFrom, changesFromEdit } from "./patch.js";
 import { approval, type Shown, unknownEffect } from "./questions.js";
 import { viewOf } from "./run.js";
-import { Visit, type VisitEnd } from "./visit.js";
+import { type Services, Visit, type VisitEnd } from "./visit.js";
 
 /** A node that kills its process every time would otherwise take each worker down in turn. */
 const MAX_RECOVERIES = 5;
 
-export async function advance(flow: Flow, log: RunLog, isClosing: () => boolean): Promise<void> {
+export async function advance(flow: Flow, log: RunLog, services: Services): Promise<void> {
   const { run } = log;
   while (run.position.status === "running") {
     const node = flow.nodes.get(run.node);
@@ -25,8 +25,8 @@ export async function advance(flow: Flow, log: RunLog, isClosing: () => boolean)
     else if (run.verdict) end(flow, log, "ESCALATE", "effect_outcome_unknown");
     else if (askAboutEffect(flow, log) || breachesLimit(flow, log)) break;
     else if (node?.kind === "review") askForApproval(flow, log, node);
-    else if (isClosing()) log.add({ type: "released" });
-    else await visitNode(flow, log, node as CodeNode);
+    else if (services.isClosing()) log.add({ type: "released" });
+    else await visitNode(flow, log, node as CodeNode, services);
   }
   await log.flush();
 }
@@ -40,17 +40,18 @@ function breachesLimit(flow: Flow, log: RunLog): boolean {
   return true;
 }
 
-async function visitNode(flow: Flow, log: RunLog, node: CodeNode): Promise<void> {
+async function visitNode(flow: Flow, log: RunLog, node: CodeNode, services: Services): Promise<void> {
   await log.flush();
   const { run } = log;
   const timeLeft = flow.limits.timeMs - run.workedMs;
   const began = performance.now();
-  const visit = await new Visit(log).run(node, viewOf(run), Math.min(node.timeoutMs, timeLeft));
+  const visit = await new Visit(flow, log, services).run(node, viewOf(run), Math.min(node.timeoutMs, timeLeft));
   const ms = Math.round(performance.now() - began);
   if (visit.how === "interrupted") throw visit.error;
   if (run.unsettled.size > 0) return handleUnsettled(flow, log, visit, ms);
   if (visit.how === "timed_out")
     return fail(flow, log, node.timeoutMs < timeLeft ? "node_timeout" : "time_limit", visit.error);
+  if (visit.how === "over_budget") return fail(flow, log, "spend_limit", visit.error);
   if (visit.how !== "returned") return fail(flow, log, "node_failed", visit.error);
 
   let changes: Change[];

@@ -235,9 +235,9 @@ it("saves records, replacing by ID, and lists them a page at a time", async () =
     ])
       await save("notes", id, value);
   });
-  expect(await engine.records("notes")).toMatchObject([
+  expect(await engine.records.list("notes")).toMatchObject([
     { id: "a", value: 3, runId: run.id },
     { id: "b", value: 2 },
   ]);
-  expect(await engine.records("notes", { after: "a" })).toMatchObject([{ id: "b" }]);
+  expect(await engine.records.list("notes", { after: "a" })).toMatchObject([{ id: "b" }]);
 });

@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from "node:timers/promises";
+import type { Call, EffectCall, EffectOptions, Outcome, Scope } from "../core/call.js";
 import { copy, copyThrown } from "../core/codec.js";
 import { SurefootError } from "../core/errors.js";
 import { digest } from "../core/ids.js";
 import { label, refuseUnknown } from "../core/options.js";
-import type { Call, EffectCall, EffectOptions } from "../flow/context.js";
-import type { Entry, Outcome } from "../journal/entries.js";
+import type { Entry } from "../journal/entries.js";
 import { callKey, type RunRecord } from "../journal/fold.js";
 import type { RunLog } from "../journal/run-log.js";
 
@@ -17,13 +17,19 @@ export interface Doubt {
 }
 
 /** What the calls need from the visit that they belong to. */
-export interface Host extends Call {
+export interface Host {
+  readonly signal: AbortSignal;
+  /** For calls made inside a step or an effect, which is itself what a replay remembers. */
+  readonly innerScope: Scope;
   readonly log: RunLog;
   /** Once set, new calls are refused with it. */
   readonly refusal: unknown;
   /** Once true, nothing more is recorded. */
   readonly isOver: boolean;
+  /** An effect is in doubt or the spend cap is reached, whatever the node makes of that. */
+  readonly isHalted: boolean;
   doubt(doubt: Doubt): unknown;
+  halt(breach: SurefootError): unknown;
 }
 
 /** The steps, effects and records of one visit to a node. */
@@ -37,12 +43,15 @@ export class Calls {
     const { host } = this;
     return this.once("step", name, async () => {
       let outcome: Outcome;
+      const began = performance.now();
       try {
         outcome = { value: copy(await run(callWith(host, {})), `The result of step "${name}"`) };
       } catch (error) {
         outcome = { error: copyThrown(error) };
       }
-      await this.record({ type: "step", name, outcome });
+      // What comes of a step once the node has been halted is not the step's own outcome.
+      if (host.isHalted) throw host.refusal;
+      await record(host, { type: "step", name, outcome, ms: Math.round(performance.now() - began) });
       return outcome;
     });
   }
@@ -55,20 +64,20 @@ export class Calls {
     return this.once("effect", name, async () => {
       if (effects.has(name)) return { value: effects.get(name) };
       const outcome = await this.carryOut(name, run, options);
-      await this.record({ type: "effect_ended", name, outcome });
+      await record(this.host, { type: "effect_ended", name, outcome });
       return outcome;
     });
   }
 
   async save(collection: string, id: string, value: unknown): Promise<void> {
-    if (this.host.refusal) await this.refuse();
+    if (this.host.refusal) await refuse(this.host);
     label(collection, "The collection of a record");
     label(id, "The ID of a record");
-    await this.record({ type: "saved", collection, id, value: copy(value, "record") });
+    await record(this.host, { type: "saved", collection, id, value: copy(value, "record") });
   }
 
   private async once(kind: "step" | "effect", name: string, perform: () => Promise<Outcome>): Promise<unknown> {
-    if (this.host.refusal) await this.refuse();
+    if (this.host.refusal) await refuse(this.host);
     const key = callKey(kind, label(name, `The name of a ${kind}`));
     const turn = this.turns.get(key) ?? 0;
     if (turn === "taken") {
@@ -90,7 +99,7 @@ export class Calls {
     const idempotent = options.idempotent === true;
     const show = copy(options.show, "show");
     for (;;) {
-      await this.record({ type: "effect_started", name, idempotent, show });
+      await record(host, { type: "effect_started", name, idempotent, show });
       const tries = unsettled.get(name)?.tries ?? 1;
       let returned = false;
       try {
@@ -106,18 +115,18 @@ export class Calls {
       await sleep(PAUSE_BETWEEN_TRIES_MS * tries, undefined, { signal: host.signal });
     }
   }
+}
 
-  private async record(entry: Entry): Promise<void> {
-    if (this.host.isOver) await this.refuse();
-    this.host.log.add(entry);
-    await this.host.log.flush();
-  }
+export async function record(host: Host, entry: Entry): Promise<void> {
+  if (host.isOver) await refuse(host);
+  host.log.add(entry);
+  await host.log.flush();
+}
 
-  /** Yields first, so that a node which retries every error cannot freeze the process. */
-  private async refuse(): Promise<never> {
-    await nextTurn();
-    throw this.host.refusal;
-  }
+/** Yields first, so that a node which retries every error cannot freeze the process. */
+export async function refuse(host: Host): Promise<never> {
+  await nextTurn();
+  throw host.refusal;
 }
 
 export function effectKey(run: RunRecord, name: string): string {
@@ -130,6 +139,9 @@ function callWith<T extends object>(host: Host, fields: T): T & Call {
     ...fields,
     get signal(): AbortSignal {
       return host.signal;
+    },
+    get scope(): Scope {
+      return host.innerScope;
     },
   };
 }

@@ -1,23 +1,24 @@
-import { decode } from "../core/codec.js";
+import type { TraceSpan } from "../core/call.js";
 import { type Duration, toMilliseconds } from "../core/duration.js";
 import { engineClosed, hasCode, notFound } from "../core/errors.js";
-import { digest } from "../core/ids.js";
 import { label, oneOf, refuseUnknown, wholeNumber } from "../core/options.js";
 import { EXITS, type Fields, STATUSES } from "../core/vocabulary.js";
 import type { Flow } from "../flow/flow.js";
 import type { Started } from "../journal/entries.js";
 import { Journal } from "../journal/journal.js";
 import type { RunLog } from "../journal/run-log.js";
-import type { Page, RunFilter, RunSummary } from "../journal/store.js";
+import type { RunFilter, RunSummary } from "../journal/store.js";
 import { SqliteStore } from "../stores/sqlite-store.js";
 import { findStranded, type StrandedRun } from "./find-stranded.js";
 import type { Flows } from "./flows.js";
 import { historyOf, type RunEvent } from "./history.js";
 import type { Inbox } from "./inbox.js";
-import { mask } from "./masking.js";
-import { type EngineOptions, readOptions, type Settings } from "./options.js";
+import { mask, maskerFor } from "./masking.js";
+import { type EngineOptions, readOptions } from "./options.js";
+import type { Records } from "./records.js";
 import { hasStopped, isOverdue, type Run, type StoppedRun, toRun } from "./run.js";
 import { Runtime } from "./runtime.js";
+import { spansOf } from "./spans.js";
 import {
   firstStart,
   latestRunOf,
@@ -27,31 +28,26 @@ import {
   type StartOptions,
 } from "./starting.js";
 
-export interface SavedRecord<Value = unknown> {
-  readonly id: string;
-  readonly value: Value;
-  readonly runId: string;
-  readonly savedAt: Date;
-}
-
 export async function createEngine(options: EngineOptions): Promise<Engine> {
   const settings = readOptions(options);
-  return new Engine(new Journal(await SqliteStore.open(settings.database)), settings);
+  const journal = new Journal(await SqliteStore.open(settings.database));
+  const runtime = new Runtime(journal, settings);
+  await runtime.breakers.read();
+  return new Engine(journal, settings.flows, runtime);
 }
 
 export class Engine {
   readonly reviews: Pick<Inbox, "list" | "get" | "decide">;
-  private readonly flows: Flows;
-  private readonly runtime: Runtime;
+  readonly records: Records;
   private closing: Promise<void> | undefined;
 
   constructor(
     private readonly journal: Journal,
-    settings: Settings,
+    private readonly flows: Flows,
+    private readonly runtime: Runtime,
   ) {
-    this.flows = settings.flows;
-    this.runtime = new Runtime(journal, settings);
-    this.reviews = this.runtime.inbox;
+    this.reviews = runtime.inbox;
+    this.records = runtime.records;
   }
 
   /** Starts a run and works on it here. Resolves when it ends or waits for a person. */
@@ -125,13 +121,11 @@ export class Engine {
     return historyOf(await this.journal.read(runId), (text) => mask(this.flows.of(run), run, text));
   }
 
-  /** What nodes wrote with `ctx.save`, oldest first. */
-  async records<Value = unknown>(collection: string, page: Page = {}): Promise<SavedRecord<Value>[]> {
-    refuseUnknown(page, ["limit", "after"], "A list of records");
-    const limit = page.limit === undefined ? undefined : wholeNumber(page.limit, "limit");
-    const after = page.after === undefined ? undefined : digest(page.after);
-    const rows = await this.journal.store.records(label(collection, "collection"), { limit, after });
-    return rows.map(({ body, ...row }) => ({ ...(decode(body) as { id: string; value: Value }), ...row }));
+  /** What was done, in order of starting. Content is redacted, and withheld if the run's flow is not loaded. */
+  async spans(runId: string): Promise<TraceSpan[]> {
+    const { run } = await this.journal.open(runId);
+    const flow = this.flows.of(run);
+    return spansOf(await this.journal.read(runId), flow ? maskerFor(flow, run) : () => "[withheld]");
   }
 
   /** Stops a run for good and closes its review. A run that has already ended stays as it is. */

@@ -1,4 +1,5 @@
-import type { Entry, Outcome } from "../journal/entries.js";
+import type { Outcome } from "../core/call.js";
+import type { Entry } from "../journal/entries.js";
 import type { Written } from "../journal/journal.js";
 
 /** One line of a run's history. It says what happened and holds none of the run's values. */
@@ -10,12 +11,16 @@ export interface RunEvent {
 
 export function historyOf(journal: readonly Written[], mask: (text: string) => string): RunEvent[] {
   return journal.flatMap(({ at, entries }) =>
-    entries.map((entry) => ({ at: new Date(at), type: entry.type, text: describe(entry, mask) })),
+    entries.flatMap((entry) =>
+      entry.type === "span_started" || entry.type === "span_ended"
+        ? []
+        : { at: new Date(at), type: entry.type, text: describe(entry, mask) },
+    ),
   );
 }
 
 /** The names of steps and effects may carry business keys, so they are masked like any free text. */
-function describe(entry: Entry, mask: (text: string) => string): string {
+function describe(entry: Exclude<Entry, { type: `span_${string}` }>, mask: (text: string) => string): string {
   switch (entry.type) {
     case "started":
       return `started at ${entry.node}, version ${entry.version}`;

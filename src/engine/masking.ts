@@ -5,16 +5,24 @@ import type { RunRecord } from "../journal/fold.js";
 import { redactValue } from "../privacy/redact-value.js";
 import { normalKey } from "../privacy/sensitive-keys.js";
 import { walk } from "../privacy/walk.js";
+import type { Mask } from "../resilience/summary.js";
 import { viewOf } from "./run.js";
 
 const WITHHELD: Failure = { name: "Error", message: "The error is withheld, because it could not be redacted." };
 
 /** A storable copy of `value` that is fit for reviewers and operators. Throws rather than mask too little. */
 export function mask<T>(flow: Flow | undefined, run: RunRecord, value: T): T {
+  return maskerFor(flow, run)(copy(value, "payload")) as T;
+}
+
+/** For many values of one run: what is known about the run is gathered once, on first use. */
+export function maskerFor(flow: Flow | undefined, run: RunRecord): Mask {
   const { fields = [], values } = flow?.sensitive ?? {};
-  const view = viewOf(run);
-  const known = [values?.(view), fields.length > 0 ? valuesOfFields(view, fields) : undefined];
-  return redactValue(copy(value, "payload"), { values: known, fields }) as T;
+  let known: unknown[] | undefined;
+  return (value) => {
+    known ??= [values?.(viewOf(run)), fields.length > 0 ? valuesOfFields(viewOf(run), fields) : undefined];
+    return redactValue(value, { values: known, fields });
+  };
 }
 
 /** A sensitive field stays masked when `show` gives it another name or puts it in a sentence. */

@@ -1,3 +1,4 @@
+import { toDollars } from "../core/money.js";
 import type { Exit, Failure, Fields, Ids } from "../core/vocabulary.js";
 import type { Frozen } from "../flow/builder-types.js";
 import type { Flow, Standing } from "../flow/flow.js";
@@ -11,6 +12,8 @@ interface RunFields<State, Output> {
   readonly flow: string;
   readonly attempt: number;
   readonly createdAt: Date;
+  /** What the request has cost so far, in US dollars, as far as prices are known. */
+  readonly cost: number;
   readonly ids: Ids;
   readonly state: Frozen<State>;
   /** Undefined if the flow has no `output`, or if that function throws. */
@@ -75,6 +78,7 @@ export function toRun({ run, createdAt }: RunLog, flow: Flow | undefined): Run {
     output: status === "done" ? run.output : outputSoFar(run, flow, { status, reason, error }),
     error,
     createdAt: new Date(createdAt),
+    cost: toDollars(run.spentNanos),
     ids: start.ids,
     state,
   } as Run;

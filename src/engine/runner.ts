@@ -11,6 +11,8 @@ import type { Lease } from "./lease.js";
 import { failureOf } from "./masking.js";
 import { consult, type Reviewer } from "./reviewer.js";
 import { hasStopped, isStranded } from "./run.js";
+import { withTelemetry } from "./telemetry.js";
+import type { Services } from "./visit.js";
 
 interface Job {
   log?: RunLog;
@@ -20,7 +22,7 @@ interface Job {
   done?: Promise<RunLog | undefined>;
 }
 
-export interface RunnerParts {
+export interface RunnerParts extends Omit<Services, "isClosing"> {
   readonly journal: Journal;
   readonly flows: Flows;
   readonly lease: Lease;
@@ -34,7 +36,11 @@ export class Runner {
   isClosing = false;
   private readonly jobs = new Map<string, Job>();
 
-  constructor(private readonly parts: RunnerParts) {}
+  private readonly services: Services;
+
+  constructor(private readonly parts: RunnerParts) {
+    this.services = { records: parts.records, breakers: parts.breakers, isClosing: () => this.isClosing };
+  }
 
   jobOf(runId: string): Promise<RunLog | undefined> | undefined {
     return this.jobs.get(runId)?.done;
@@ -91,7 +97,7 @@ export class Runner {
         const flow = flows.required(log.run);
         if (!(await this.claim(flow, log))) return log;
         job.claimedAfter = log.seq;
-        await advance(flow, log, () => this.isClosing);
+        await withTelemetry(journal, flow, log, () => advance(flow, log, this.services));
         const needsApproval = log.run.position.status === "waiting" && log.run.review?.kind === "approval";
         if (!reviewer || !needsApproval || this.isClosing) return log;
         await consult(reviewer, inbox, flow, log);

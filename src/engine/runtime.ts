@@ -2,9 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { engineClosed, hasCode, SurefootError } from "../core/errors.js";
 import type { Journal } from "../journal/journal.js";
 import type { RunLog } from "../journal/run-log.js";
+import { BreakerBoard } from "./breaker-board.js";
 import { Inbox } from "./inbox.js";
 import { Lease } from "./lease.js";
 import type { Settings } from "./options.js";
+import { Records } from "./records.js";
 import { hasStopped, isOverdue, isStranded } from "./run.js";
 import { Runner } from "./runner.js";
 import { Watcher } from "./watcher.js";
@@ -15,6 +17,8 @@ const POLL_MS = 100;
 /** The moving parts of an engine, the one timer that drives them, and the ways to wait on them. */
 export class Runtime {
   readonly inbox: Inbox;
+  readonly records: Records;
+  readonly breakers: BreakerBoard;
   readonly runner: Runner;
   private readonly lease: Lease;
   private readonly watcher: Watcher;
@@ -30,7 +34,19 @@ export class Runtime {
     const { flows, reviewer, concurrency, leaseMs } = settings;
     const lease = new Lease(journal.store, leaseMs);
     const inbox = new Inbox(journal, flows, (log) => this.offer(log));
-    const runner = new Runner({ journal, flows, lease, inbox, reviewer, onIdle: (id) => this.watcher.wake(id) });
+    const records = new Records(journal.store);
+    const breakers = new BreakerBoard(records);
+    [this.records, this.breakers] = [records, breakers];
+    const runner = new Runner({
+      journal,
+      records,
+      breakers,
+      flows,
+      lease,
+      inbox,
+      reviewer,
+      onIdle: (id) => this.watcher.wake(id),
+    });
     [this.lease, this.inbox, this.runner] = [lease, inbox, runner];
     this.watcher = new Watcher(journal.store);
     if (settings.worker) {
@@ -85,6 +101,7 @@ export class Runtime {
     this.watcher.wakeAll();
     await this.polling;
     try {
+      await this.breakers.sync(true);
       await this.lease.giveUp();
     } finally {
       await this.journal.close();
@@ -104,6 +121,7 @@ export class Runtime {
     // A run is left without a job when one of its writes fails. Nobody else takes it while this worker lives.
     for (const runId of await this.runner.tend()) this.runner.work(runId).catch((error) => this.report(error));
     await this.watcher.poll();
+    await this.breakers.sync();
     if (!this.runner.isClosing) await this.worker?.poll();
   }
 

@@ -13,6 +13,7 @@ import type { RunRecord } from "../journal/fold.js";
 import type { Journal } from "../journal/journal.js";
 import type { RunLog } from "../journal/run-log.js";
 import { defaultsToAdd } from "./compatibility.js";
+import { callersSpan } from "./telemetry.js";
 
 export interface StartOptions {
   /** A second start with the same key and input joins the first run. With another input or flow, it is refused. */
@@ -26,7 +27,7 @@ export async function firstStart(flow: Flow, given: unknown, options: StartOptio
   const requestId = newId("req");
   const input = await validInput(flow, given);
   const state = copy(initialState(flow.name, await check(flow.stateSchema, {})), "state");
-  const inherited = { requestId, traceId: newTraceId(), correlationId: requestId };
+  const inherited = { requestId, traceId: callersSpan()?.traceId ?? newTraceId(), correlationId: requestId };
   return { ...startOf(flow, given, options, inherited), input, state };
 }
 
@@ -44,7 +45,7 @@ export async function replyStart(flow: Flow, last: RunRecord, given: unknown, op
     ...startOf(flow, given, options, ids),
     input,
     state: applyChanges(last.state, await defaultsToAdd(flow, last)),
-    earlier: { inputs: [...(earlier?.inputs ?? []), before], effects: last.effects },
+    earlier: { inputs: [...(earlier?.inputs ?? []), before], effects: last.effects, spentNanos: last.spentNanos },
   };
 }
 
@@ -55,8 +56,17 @@ function startOf(flow: Flow, given: unknown, options: StartOptions, from: Inheri
   for (const [name, value] of Object.entries(options)) if (value !== undefined) label(value, name);
   const { key, eventId = newId("evt"), traceId = from.traceId, correlationId = from.correlationId } = options;
   const ids = { runId: newId("run"), requestId: from.requestId, eventId, traceId, correlationId };
+  const caller = callersSpan();
   const keyed = key === undefined ? {} : { key, given: digestOfInput(given) };
-  return { type: "started", flow: flow.name, version: flow.version, ids, node: flow.start, ...keyed };
+  return {
+    type: "started",
+    flow: flow.name,
+    version: flow.version,
+    ids,
+    node: flow.start,
+    ...keyed,
+    ...(caller && { caller }),
+  };
 }
 
 /** A schema may turn what cannot be stored into what can. Such inputs are compared after the schema only. */

@@ -1,14 +1,27 @@
+import type { Scope } from "../core/call.js";
 import { startTimer } from "../core/duration.js";
 import { SurefootError } from "../core/errors.js";
 import type { Awaitable, Fields } from "../core/vocabulary.js";
 import type { Context } from "../flow/context.js";
-import type { CodeNode } from "../flow/flow.js";
+import type { CodeNode, Flow } from "../flow/flow.js";
 import type { RunLog } from "../journal/run-log.js";
+import type { BreakerBoard } from "./breaker-board.js";
 import { Calls, type Doubt, type Host } from "./calls.js";
+import { maskerFor } from "./masking.js";
+import type { Records } from "./records.js";
+import { NodeScope, type Tracing } from "./scope.js";
+import { Spending } from "./spending.js";
+
+/** What an engine lends to every node. */
+export interface Services {
+  readonly records: Records;
+  readonly breakers: BreakerBoard;
+  isClosing(): boolean;
+}
 
 export type VisitEnd =
   | { readonly how: "returned"; readonly patch: unknown }
-  | { readonly how: "threw" | "timed_out" | "interrupted"; readonly error: unknown }
+  | { readonly how: "threw" | "timed_out" | "interrupted" | "over_budget"; readonly error: unknown }
   | ({ readonly how: "in_doubt" } & Doubt);
 
 const FINISHED = new SurefootError("run_interrupted", "The node has finished.", "Await every call on its ctx.");
@@ -26,7 +39,21 @@ export class Visit implements Host {
   private calls: Calls | undefined;
   private effectsUnderWay = 0;
 
-  constructor(readonly log: RunLog) {}
+  private tracing: Tracing | undefined;
+
+  constructor(
+    private readonly flow: Flow,
+    readonly log: RunLog,
+    private readonly services: Services,
+  ) {}
+
+  get isHalted(): boolean {
+    return this.end?.how === "in_doubt" || this.end?.how === "over_budget";
+  }
+
+  get innerScope(): Scope {
+    return this.scope(undefined);
+  }
 
   get signal(): AbortSignal {
     if (!this.controller) {
@@ -65,6 +92,41 @@ export class Visit implements Host {
     return this.refusal;
   }
 
+  halt(breach: SurefootError): unknown {
+    if (this.isOver || this.isHalted) return this.refusal;
+    this.end = { how: "over_budget", error: breach };
+    this.refusal = breach;
+    if (this.effectsUnderWay === 0) this.finish();
+    return breach;
+  }
+
+  private scope(path: string | undefined): Scope {
+    const { flow, log, services } = this;
+    this.tracing ??= {
+      host: this,
+      spending: new Spending(log.run, flow.limits.spend),
+      mask: maskerFor(flow, log.run),
+      counts: new Map(),
+      engine: {
+        spendLimit: flow.limits.spend,
+        effect: (name, run, options) => this.effect(name, run, options),
+        share: (name, breaker) => services.breakers.share(name, breaker),
+      },
+    };
+    return new NodeScope(this.tracing, { path });
+  }
+
+  private effect<T>(...args: Parameters<Calls["effect"]>): Promise<T> {
+    this.effectsUnderWay++;
+    const effect = this.callsOfNode().effect(...args);
+    return handled(
+      effect.finally(() => {
+        this.effectsUnderWay--;
+        if (this.end && this.effectsUnderWay === 0) this.finish();
+      }),
+    );
+  }
+
   private context(): Context {
     const { start, attempt, answer } = this.log.run;
     const visit = this;
@@ -76,8 +138,12 @@ export class Visit implements Host {
       get signal(): AbortSignal {
         return visit.signal;
       },
+      get scope(): Scope {
+        return visit.scope("");
+      },
+      records: this.services.records,
       step: (name, run) => handled(this.callsOfNode().step(name, run)),
-      effect: (name, run, options) => handled(this.tracked(this.callsOfNode().effect(name, run, options))),
+      effect: (name, run, options) => this.effect(name, run, options),
       save: (collection, id, value) => handled(this.callsOfNode().save(collection, id, value)),
     };
   }
@@ -85,14 +151,6 @@ export class Visit implements Host {
   private callsOfNode(): Calls {
     this.calls ??= new Calls(this);
     return this.calls;
-  }
-
-  private tracked(effect: Promise<unknown>): Promise<unknown> {
-    this.effectsUnderWay++;
-    return effect.finally(() => {
-      this.effectsUnderWay--;
-      if (this.end && this.effectsUnderWay === 0) this.finish();
-    });
   }
 
   private settle(end: VisitEnd): void {
@@ -103,7 +161,7 @@ export class Visit implements Host {
 
   private cutShort(how: "timed_out" | "interrupted", error: unknown): void {
     if (this.isOver) return;
-    if (how === "interrupted" || this.end?.how !== "in_doubt") this.end = { how, error };
+    if (how === "interrupted" || !this.isHalted) this.end = { how, error };
     this.refusal = error;
     this.finish();
   }

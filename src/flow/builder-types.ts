@@ -72,6 +72,8 @@ export interface FlowOptions<Raw, I, S, O> {
     readonly time?: Duration;
     /** Runs per request. The last one escalates instead of asking the requester again. */
     readonly attempts?: number;
+    /** US dollars that one request may spend. By default there is no cap. */
+    readonly spend?: number;
   };
 }
 

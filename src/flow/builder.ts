@@ -1,6 +1,6 @@
 import { toMilliseconds } from "../core/duration.js";
 import { isPlainObject } from "../core/freeze.js";
-import { oneOf, refuseUnknown, wholeNumber } from "../core/options.js";
+import { dollars, oneOf, refuseUnknown, wholeNumber } from "../core/options.js";
 import { check } from "../core/schema.js";
 import { EXITS, type Fields, isOneOf, PRIORITIES } from "../core/vocabulary.js";
 import type { Builder, FlowOptions, NodeOptions, ReviewOptions } from "./builder-types.js";
@@ -82,7 +82,7 @@ function readSettings(name: string, options: FlowOptions<unknown, unknown, Field
   checkName(name, name);
   refuseUnknown(options, ["input", "state", "version", "output", "priority", "sensitive", "limits"], `Flow "${name}"`);
   const { input, state, version = 1, limits = {}, ...rest } = options;
-  refuseUnknown(limits, Object.keys(DEFAULT_LIMITS), "limits");
+  refuseUnknown(limits, [...Object.keys(DEFAULT_LIMITS), "spend"], "limits");
   refuseUnknown(rest.sensitive ?? {}, ["fields", "values"], "sensitive");
   if (typeof rest.priority === "string") oneOf(PRIORITIES, rest.priority, "priority");
   if (!input?.["~standard"] || !state?.["~standard"]) {
@@ -101,6 +101,7 @@ function readSettings(name: string, options: FlowOptions<unknown, unknown, Field
       steps: wholeNumber(limits.steps ?? DEFAULT_LIMITS.steps, "limits.steps"),
       timeMs: toMilliseconds(limits.time ?? DEFAULT_LIMITS.time, "limits.time"),
       attempts: wholeNumber(limits.attempts ?? DEFAULT_LIMITS.attempts, "limits.attempts"),
+      spend: limits.spend === undefined ? undefined : dollars(limits.spend, "limits.spend"),
     },
   };
 }

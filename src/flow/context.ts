@@ -1,24 +1,29 @@
+import type { Call, EffectCall, EffectOptions, Scope } from "../core/call.js";
 import type { Answer, Awaitable, Ids } from "../core/vocabulary.js";
 
-export interface Call {
-  readonly signal: AbortSignal;
+export interface SavedRecord<Value = unknown> {
+  readonly id: string;
+  readonly value: Value;
+  /** The run that saved it, if a run did. */
+  readonly runId?: string;
+  readonly savedAt: Date;
 }
 
-export interface EffectCall extends Call {
-  /** The same for every try of this effect in this request. Send it to the outside system as its idempotency key. */
-  readonly key: string;
+export interface RecordPage {
+  /** By default, everything. */
+  readonly limit?: number;
+  /** The ID of the last record of the page before. */
+  readonly after?: string;
+  readonly newestFirst?: boolean;
 }
 
-export interface EffectOptions {
-  /** Repeating the action with the same key is harmless, so an unknown outcome is tried again before asking anyone. */
-  readonly idempotent?: boolean;
-  /** Recognises errors that prove the action was not carried out. Only these are thrown to the node as they are. */
-  readonly didNotHappen?: (error: unknown) => boolean;
-  /** What a person needs in order to look the action up, should its outcome be unknown. */
-  readonly show?: unknown;
+export interface RecordReader {
+  /** In the order in which they were first saved. */
+  list<Value = unknown>(collection: string, page?: RecordPage): Promise<SavedRecord<Value>[]>;
+  get<Value = unknown>(collection: string, id: string): Promise<SavedRecord<Value> | undefined>;
 }
 
-export interface Context<Input = unknown> {
+export interface Context<Input = unknown> extends Call {
   readonly ids: Ids;
   /** 1 for a request's first run, 2 for the run that the first reply starts, and so on. */
   readonly attempt: number;
@@ -28,6 +33,10 @@ export interface Context<Input = unknown> {
   readonly answer: Answer | undefined;
   /** Aborts when the node times out, the run is cancelled, or this worker loses or gives up the run. */
   readonly signal: AbortSignal;
+  /** What makes a policy, chain or model durable and traced when it is given this `ctx`. */
+  readonly scope: Scope;
+  /** The same object for every run of one engine. */
+  readonly records: RecordReader;
   /** Repeatable work. Its outcome is recorded under `name`, so it is not redone when the node runs again. */
   step<T>(name: string, run: (call: Call) => Awaitable<T>): Promise<T>;
   /** An action on the world, carried out at most once per request and `name` unless a person says otherwise. */

@@ -10,7 +10,12 @@ export interface Flow<Input = unknown, State = unknown, Output = unknown> {
   readonly stateSchema: Schema;
   readonly start: string;
   readonly nodes: ReadonlyMap<string, FlowNode>;
-  readonly limits: { readonly steps: number; readonly timeMs: number; readonly attempts: number };
+  readonly limits: {
+    readonly steps: number;
+    readonly timeMs: number;
+    readonly attempts: number;
+    readonly spend?: number;
+  };
   readonly output?: (view: Fields, run: Standing) => unknown;
   readonly priority?: Priority | ((view: Fields) => Priority);
   readonly sensitive?: Sensitive<Fields>;

@@ -1,3 +1,4 @@
+import type { Outcome, SpanEnd, TraceSpan } from "../core/call.js";
 import type { Answer, Decision, Exit, Failure, Fields, Ids, Priority, Status } from "../core/vocabulary.js";
 import type { Change } from "./changes.js";
 
@@ -24,8 +25,6 @@ export interface ReviewRequest {
   readonly staysOpen?: boolean;
 }
 
-export type Outcome = { readonly value: unknown } | { readonly error: unknown };
-
 export interface Started {
   readonly type: "started";
   readonly flow: string;
@@ -38,7 +37,13 @@ export interface Started {
   readonly state: Fields;
   readonly node: string;
   /** What a reply takes over from the request's earlier runs. */
-  readonly earlier?: { readonly inputs: readonly unknown[]; readonly effects: ReadonlyMap<string, unknown> };
+  readonly earlier?: {
+    readonly inputs: readonly unknown[];
+    readonly effects: ReadonlyMap<string, unknown>;
+    readonly spentNanos: number;
+  };
+  /** The OpenTelemetry span in which the run was started. */
+  readonly caller?: { readonly traceId: string; readonly spanId: string; readonly traceFlags: number };
 }
 
 export interface EffectStarted {
@@ -55,7 +60,18 @@ export type Entry =
   | { readonly type: "released" }
   | { readonly type: "stranded"; readonly error: Failure }
   | { readonly type: "defaults_added"; readonly changes: readonly Change[] }
-  | { readonly type: "step"; readonly name: string; readonly outcome: Outcome }
+  | { readonly type: "step"; readonly name: string; readonly outcome: Outcome; readonly ms: number }
+  | ({ readonly type: "span_started"; readonly id: number; readonly parent?: number; readonly reserve: number } & Pick<
+      TraceSpan,
+      "kind" | "name" | "input" | "attempt"
+    >)
+  | {
+      readonly type: "span_ended";
+      readonly id: number;
+      readonly reserve: number;
+      readonly end: SpanEnd;
+      readonly kept?: { readonly path: string; readonly outcome: Outcome };
+    }
   | EffectStarted
   | { readonly type: "effect_ended"; readonly name: string; readonly outcome: Outcome }
   | { readonly type: "saved"; readonly collection: string; readonly id: string; readonly value: unknown }

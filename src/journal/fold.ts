@@ -1,10 +1,11 @@
+import type { Outcome } from "../core/call.js";
 import { freeze } from "../core/freeze.js";
+import { toNanos } from "../core/money.js";
 import type { Answer, Failure, Fields } from "../core/vocabulary.js";
 import { applyChanges } from "./changes.js";
 import {
   type EffectStarted,
   type Entry,
-  type Outcome,
   type Position,
   positionAfter,
   type ReviewRequest,
@@ -27,6 +28,9 @@ export interface RunRecord {
   previousNode?: string;
   steps: number;
   workedMs: number;
+  /** By the whole request. A call counts at what it reserved until it has ended, and for good if it never does. */
+  spentNanos: number;
+  spanCount: number;
   /** Takeovers from dead workers since the run last made progress. */
   recoveries: number;
   /** Outcomes in the current node, by `callKey`, in order: a call that failed may be tried again. */
@@ -44,7 +48,7 @@ export interface RunRecord {
   error?: Failure;
 }
 
-export function callKey(kind: "step" | "effect", name: string): string {
+export function callKey(kind: "step" | "effect" | "call", name: string): string {
   return `${kind} "${name}"`;
 }
 
@@ -61,6 +65,8 @@ export function begin(start: Started): RunRecord {
     routeReason: "",
     steps: 0,
     workedMs: 0,
+    spentNanos: start.earlier?.spentNanos ?? 0,
+    spanCount: 0,
     recoveries: 0,
     calls: new Map(),
     effects: new Map(start.earlier?.effects),
@@ -82,6 +88,14 @@ export function apply(run: RunRecord, entry: Entry): void {
       break;
     case "step":
       recordCall(run, callKey("step", entry.name), entry.outcome);
+      break;
+    case "span_started":
+      run.spanCount = entry.id;
+      run.spentNanos += toNanos(entry.reserve);
+      break;
+    case "span_ended":
+      run.spentNanos += toNanos(entry.end.cost ?? 0) - toNanos(entry.reserve);
+      if (entry.kept) recordCall(run, callKey("call", entry.kept.path), entry.kept.outcome);
       break;
     case "effect_started":
       run.unsettled.set(entry.name, { ...entry, tries: (run.unsettled.get(entry.name)?.tries ?? 0) + 1 });

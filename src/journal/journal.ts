@@ -54,9 +54,9 @@ export class Journal {
   }
 
   /** Resolves once the entries are on disk, or with `false` if somebody else wrote to the run first. */
-  write(runId: string, fence: Write["fence"], entries: readonly Entry[]): Promise<boolean> {
+  write(runId: string, fence: Write["fence"], entries: readonly Entry[], at = Date.now()): Promise<boolean> {
     return new Promise((resolve, reject) => {
-      this.queue.push({ write: toWrite(runId, fence, entries), resolve, reject });
+      this.queue.push({ write: toWrite(runId, fence, entries, at), resolve, reject });
       this.committing ??= this.drain();
     });
   }

@@ -3,7 +3,7 @@ import type { Entry } from "./entries.js";
 import { apply, type RunRecord } from "./fold.js";
 
 interface Writer {
-  write(runId: string, fence: number, entries: readonly Entry[]): Promise<boolean>;
+  write(runId: string, fence: number, entries: readonly Entry[], at: number): Promise<boolean>;
 }
 
 /**
@@ -20,7 +20,7 @@ export class RunLog {
     private readonly writer: Writer,
     readonly run: RunRecord,
     public seq: number,
-    readonly createdAt: number,
+    public createdAt: number,
     private unwritten: Entry[],
   ) {}
 
@@ -55,8 +55,10 @@ export class RunLog {
   private async writeAdded(): Promise<void> {
     const entries = this.unwritten;
     this.unwritten = [];
+    const at = Date.now();
+    if (this.seq === 0) this.createdAt = at;
     try {
-      if (await this.writer.write(this.id, this.seq, entries)) this.seq++;
+      if (await this.writer.write(this.id, this.seq, entries, at)) this.seq++;
       else this.interrupt(MOVED_ON);
     } catch (error) {
       this.break(error);

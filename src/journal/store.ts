@@ -72,7 +72,7 @@ export interface ReviewRow {
 }
 
 export interface RecordRow {
-  readonly runId: string;
+  readonly runId?: string;
   readonly body: string;
   readonly savedAt: Date;
 }
@@ -124,7 +124,15 @@ export interface Store {
   review(id: string): Promise<ReviewRow | undefined>;
   reviewsDue(now: number, limit: number): Promise<{ readonly id: string; readonly runId: string }[]>;
   /** Oldest first. `after` is the digest of a record's ID. */
-  records(collection: string, page: Page): Promise<RecordRow[]>;
+  records(collection: string, page: Page & { readonly newestFirst?: boolean }): Promise<RecordRow[]>;
+  record(collection: string, idDigest: string): Promise<RecordRow | undefined>;
+  /** Replaces the body only if it is still `expected`. Undefined stands for no record, on either side. */
+  swapRecord(
+    collection: string,
+    idDigest: string,
+    expected: string | undefined,
+    body: string | undefined,
+  ): Promise<boolean>;
   /** Extends the worker's lease, by the database's clock. */
   heartbeat(worker: string, leaseMs: number): Promise<void>;
   retire(worker: string): Promise<void>;

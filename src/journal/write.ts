@@ -5,9 +5,9 @@ import { type Entry, positionAfter } from "./entries.js";
 import type { RowChange, Write } from "./store.js";
 
 /** Derives the projections from the entries, so that the two cannot disagree. */
-export function toWrite(runId: string, fence: Write["fence"], entries: readonly Entry[]): Write {
+export function toWrite(runId: string, fence: Write["fence"], entries: readonly Entry[], at: number): Write {
   const body = encode(entries);
-  const write: Write = { runId, fence, at: Date.now(), body, checksum: crc32(body), rows: [] };
+  const write: Write = { runId, fence, at, body, checksum: crc32(body), rows: [] };
   for (const entry of entries) {
     write.position = positionAfter(entry) ?? write.position;
     if (entry.type === "started") {

@@ -24,6 +24,7 @@ export interface Dialect {
 
 const RUN_COLUMNS = "id, request_id, flow, version, attempt, status, exit, reason, created_at, updated_at";
 const REVIEW_COLUMNS = "id, status, request, answer, created_at, closed_at";
+const RECORD_COLUMNS = "n, run_id, body, saved_at";
 const UNSTOPPED = `(status = 'running' OR (status = 'queued' AND reason IS NULL))`;
 
 /** The reads of a store, in SQL that every database understands. */
@@ -101,13 +102,23 @@ export abstract class Queries {
     return (await this.select(sql, [now, limit])).map((row) => ({ id: String(row.id), runId: String(row.run_id) }));
   }
 
-  async records(collection: string, page: Page): Promise<RecordRow[]> {
-    const tests = {
-      "collection = ?": collection,
-      "n > (SELECT n FROM records AS last WHERE last.collection = records.collection AND id_digest = ?)": page.after,
-    };
-    const rows = await this.page("SELECT run_id, body, saved_at FROM records", tests, "n", page);
-    return rows.map((row) => ({ runId: String(row.run_id), body: String(row.body), savedAt: toDate(row.saved_at) }));
+  async records(collection: string, { newestFirst, ...page }: Page & { newestFirst?: boolean }): Promise<RecordRow[]> {
+    const last = page.after === undefined ? undefined : await this.recordRow(collection, page.after);
+    if (page.after !== undefined && !last) return [];
+    const tests = { "collection = ?": collection, [`n ${newestFirst ? "<" : ">"} ?`]: last?.n ?? undefined };
+    return (await this.page(`SELECT ${RECORD_COLUMNS} FROM records`, tests, newestFirst ? "n DESC" : "n", page)).map(
+      toRecordRow,
+    );
+  }
+
+  async record(collection: string, idDigest: string): Promise<RecordRow | undefined> {
+    const row = await this.recordRow(collection, idDigest);
+    return row && toRecordRow(row);
+  }
+
+  private async recordRow(collection: string, idDigest: string): Promise<Row | undefined> {
+    const sql = `SELECT ${RECORD_COLUMNS} FROM records WHERE collection = ? AND id_digest = ?`;
+    return (await this.select(sql, [collection, idDigest]))[0];
   }
 
   liveWorkers(): Promise<string[]> {
@@ -125,13 +136,13 @@ export abstract class Queries {
   /** `tests` maps each condition to its parameter. Those without one are left out. */
   private page(
     from: string,
-    tests: Record<string, string | undefined>,
+    tests: Record<string, string | number | undefined>,
     order: string,
     { limit }: Page,
   ): Promise<Row[]> {
-    const given = Object.entries(tests).filter((test): test is [string, string] => test[1] !== undefined);
+    const given = Object.entries(tests).filter((test): test is [string, string | number] => test[1] !== undefined);
     const where = given.map(([condition]) => condition).join(" AND ") || "TRUE";
-    const parameters = given.map(([, parameter]) => String(parameter));
+    const parameters = given.map(([, parameter]) => (typeof parameter === "number" ? parameter : String(parameter)));
     return this.select(`${from} WHERE ${where} ORDER BY ${order} LIMIT ?`, [...parameters, limit ?? 2 ** 31 - 1]);
   }
 }
@@ -168,4 +179,8 @@ function toReviewRow(row: Row): ReviewRow {
     createdAt: toDate(row.created_at),
     closedAt: row.closed_at === null ? undefined : toDate(row.closed_at),
   } as ReviewRow;
+}
+
+function toRecordRow(row: Row): RecordRow {
+  return { runId: row.run_id ?? undefined, body: row.body, savedAt: toDate(row.saved_at) } as RecordRow;
 }

@@ -8,7 +8,6 @@ import { FORMAT_VERSION, formatVersionOf, migrate } from "./sqlite-schema.js";
 const IN_MEMORY = ":memory:";
 const OWNER_ONLY = 0o600;
 const LOCK_WAIT_MS = 15_000;
-const SQLITE_BUSY = 5;
 
 /** A database file: opened safely, shared politely with other processes, and with errors that name it. */
 export class SqliteConnection {
@@ -56,7 +55,8 @@ export class SqliteConnection {
         return work();
       } catch (error) {
         giveUpAt ??= performance.now() + LOCK_WAIT_MS;
-        const busy = ((error as { errcode?: number }).errcode ?? 0) % 256 === SQLITE_BUSY;
+        // The driver leaves the error code off when a read fails, so the message has to tell.
+        const busy = /database is locked|locking protocol/.test(String(error));
         if (!busy || performance.now() > giveUpAt) throw unavailable(this.path, error);
       }
     }

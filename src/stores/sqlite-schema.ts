@@ -32,7 +32,7 @@ const MIGRATIONS: readonly string[] = [
    CREATE INDEX reviews_due ON reviews (due_at) WHERE due_at IS NOT NULL;
 
    CREATE TABLE records (
-     n INTEGER PRIMARY KEY, collection TEXT NOT NULL, id_digest TEXT NOT NULL, run_id TEXT NOT NULL,
+     n INTEGER PRIMARY KEY, collection TEXT NOT NULL, id_digest TEXT NOT NULL, run_id TEXT,
      saved_at INTEGER NOT NULL, body TEXT NOT NULL,
      UNIQUE (collection, id_digest)
    ) STRICT;

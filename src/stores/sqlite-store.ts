@@ -21,6 +21,9 @@ const SQL = {
   dropDeadline: "UPDATE reviews SET due_at = NULL WHERE id = ?",
   saveRecord: `INSERT INTO records (collection, id_digest, run_id, saved_at, body) VALUES (?, ?, ?, ?, ?)
                ON CONFLICT DO UPDATE SET run_id = excluded.run_id, saved_at = excluded.saved_at, body = excluded.body`,
+  addRecord: "INSERT INTO records (saved_at, body, collection, id_digest) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
+  swapRecord: "UPDATE records SET saved_at = ?, body = ? WHERE collection = ? AND id_digest = ? AND body = ?",
+  dropRecord: "DELETE FROM records WHERE collection = ? AND id_digest = ? AND body = ?",
   heartbeat: `REPLACE INTO workers (id, expires_at) VALUES (?, ${NOW} + ?)`,
   retire: `DELETE FROM workers WHERE id = ? OR expires_at < ${NOW}`,
 } as const;
@@ -38,6 +41,19 @@ export class SqliteStore extends Queries implements Store {
 
   commit(batch: readonly Write[]): Promise<boolean[]> {
     return this.connection.transaction(() => batch.map((write) => this.apply(write)));
+  }
+
+  swapRecord(
+    collection: string,
+    idDigest: string,
+    expected: string | undefined,
+    body: string | undefined,
+  ): Promise<boolean> {
+    return this.connection.transaction(() => {
+      if (body === undefined) return this.change(SQL.dropRecord, collection, idDigest, expected ?? null);
+      if (expected === undefined) return this.change(SQL.addRecord, Date.now(), body, collection, idDigest);
+      return this.change(SQL.swapRecord, Date.now(), body, collection, idDigest, expected);
+    });
   }
 
   async heartbeat(worker: string, leaseMs: number): Promise<void> {

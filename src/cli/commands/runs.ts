@@ -52,9 +52,9 @@ export function listRecords(collection: string, options: GlobalOptions & { limit
   return inWorkspace(options, {}, (space) =>
     printListing(space, options.limit, {
       what: `records in ${clip(collection, 60)}`,
-      page: (page) => space.engine.records(collection, page),
+      page: (page) => space.engine.records.list(collection, page),
       header: ["ID", "RUN", "SAVED", "VALUE"],
-      row: ({ id, runId, savedAt, value }) => [id, runId, shortTime(savedAt), toJson(value) ?? ""],
+      row: ({ id, runId, savedAt, value }) => [id, runId ?? "", shortTime(savedAt), toJson(value) ?? ""],
     }),
   );
 }

@@ -1,8 +1,8 @@
 import type { Mapping } from "./columns.js";
 import { filledCount, isSentence } from "./header.js";
 import { isIdentifierName, quoted } from "./names.js";
+import type { TableRow } from "./source.js";
 import { badInput } from "./source.js";
-import type { TableRow } from "./table.js";
 
 export interface Layout {
   readonly names: readonly string[];

@@ -1,7 +1,7 @@
 import { CsvError, parse } from "csv-parse/sync";
 import { type Line, readLines } from "./lines.js";
+import type { TableRow } from "./source.js";
 import { LIMITS, type ReadOptions, TOO_LONG } from "./source.js";
-import type { TableRow } from "./table.js";
 
 export interface Dialect {
   readonly separator: string;

@@ -1,7 +1,7 @@
 import { isBlank, mapColumns } from "./columns.js";
 import type { InputShape } from "./shape.js";
+import type { Table, TableRow } from "./source.js";
 import { badFile, type ReadOptions } from "./source.js";
-import type { Table, TableRow } from "./table.js";
 
 /** How many opening rows are searched for the header. */
 export const HEADER_SEARCH = 50;

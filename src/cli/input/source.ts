@@ -53,3 +53,18 @@ export function attempt(read: () => Outcome): Outcome {
     throw error;
   }
 }
+
+export interface TableRow extends Place {
+  readonly cells: readonly unknown[];
+  readonly error?: string;
+  /** The row as written in a text file. */
+  readonly source?: string;
+}
+
+export interface Table {
+  readonly name: string;
+  /** Starts from the top on each call. */
+  rows(): AsyncIterable<TableRow> | Iterable<TableRow>;
+  /** Absent in a spreadsheet, whose cells cannot run into each other. */
+  readonly separator?: string;
+}

@@ -6,22 +6,7 @@ import { type DateOrder, dateOrderOf } from "./dates.js";
 import { filledCount, isDecoration, readHeader } from "./header.js";
 import { type DecimalMark, decimalMarkOf } from "./numbers.js";
 import type { InputShape } from "./shape.js";
-import { attempt, type InputRow, type Place, type ReadOptions } from "./source.js";
-
-export interface TableRow extends Place {
-  readonly cells: readonly unknown[];
-  readonly error?: string;
-  /** The row as written in a text file. */
-  readonly source?: string;
-}
-
-export interface Table {
-  readonly name: string;
-  /** Starts from the top on each call. */
-  rows(): AsyncIterable<TableRow> | Iterable<TableRow>;
-  /** Absent in a spreadsheet, whose cells cannot run into each other. */
-  readonly separator?: string;
-}
+import { attempt, type InputRow, type ReadOptions, type Table, type TableRow } from "./source.js";
 
 const ROWS_FOR_HABITS = 10_000;
 

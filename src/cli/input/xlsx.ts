@@ -2,8 +2,9 @@ import readExcelFile from "read-excel-file/node";
 import { filledCount, findHeader, HEADER_SEARCH } from "./header.js";
 import { listed, quoted } from "./names.js";
 import type { InputShape } from "./shape.js";
+import type { TableRow } from "./source.js";
 import { badFile, type InputRow, type ReadOptions } from "./source.js";
-import { readTable, type TableRow } from "./table.js";
+import { readTable } from "./table.js";
 
 interface Sheet {
   readonly sheet: string;

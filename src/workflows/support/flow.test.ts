@@ -17,7 +17,7 @@ async function ask(input, options = {}, engineOptions = {}) {
     await engine.reviews.decide(at.reviewId, { decision, by: "ana", ...more });
     return engine.wait(at.id);
   };
-  const tickets = async () => (await engine.records("tickets")).map(({ value }) => value);
+  const tickets = async () => (await engine.records.list("tickets")).map(({ value }) => value);
   return { engine, run, output: run.output, decide, tickets };
 }
 
@@ -187,7 +187,7 @@ describe("a review", () => {
       answer: expect.stringMatching(/^We have refunded you\./),
       human_review: { status: "edited" },
     });
-    expect(await engine.records("feedback")).toMatchObject([
+    expect(await engine.records.list("feedback")).toMatchObject([
       { value: { by: "ana", recommended_reply: run.state.recommendation, edited_reply: "We have refunded you." } },
     ]);
   });

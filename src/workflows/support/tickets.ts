@@ -1,18 +1,7 @@
-import type { Context, Priority } from "../../index.js";
+import type { Context } from "../../index.js";
 import { priorityOf } from "./handoff.js";
 import type { Patch, Support } from "./state.js";
-import type { SupportOptions } from "./tools.js";
-
-export interface NewTicket {
-  readonly priority: Priority;
-  readonly issue_type: string;
-  readonly reasons: readonly string[];
-  /** The customer's own words, not redacted: whoever works the ticket has to reach them. */
-  readonly message: string;
-  readonly customer_id?: string;
-  readonly reviewer_note?: string;
-  readonly request_id: string;
-}
+import type { NewTicket, SupportOptions } from "./tools.js";
 
 export interface Ticket extends NewTicket {
   readonly ticket_id: string;

@@ -1,13 +1,23 @@
 import type { z } from "zod";
-import { type Context, type Frozen, redactValue } from "../../index.js";
+import { type Context, type Frozen, type Priority, redactValue } from "../../index.js";
 import type { Troubleshooting } from "./knowledge/troubleshooting.js";
 import type { SupportPolicy } from "./policy.js";
 import { customerValues, type Patch, type Support } from "./state.js";
-import type { NewTicket } from "./tickets.js";
 import type { Classification, classificationSchema } from "./triage/classification.js";
 
 type Awaitable<T> = T | Promise<T>;
 type Customer = Readonly<Record<string, unknown>>;
+
+export interface NewTicket {
+  readonly priority: Priority;
+  readonly issue_type: string;
+  readonly reasons: readonly string[];
+  /** The customer's own words, not redacted: whoever works the ticket has to reach them. */
+  readonly message: string;
+  readonly customer_id?: string;
+  readonly reviewer_note?: string;
+  readonly request_id: string;
+}
 
 export interface ToolCall {
   readonly customer: Customer | undefined;
