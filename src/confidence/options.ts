@@ -1,10 +1,11 @@
 import type { Call } from "../core/call.js";
 import { type Duration, toMilliseconds } from "../core/duration.js";
 import { SurefootError } from "../core/errors.js";
-import { label, refuseUnknown, wholeNumber } from "../core/options.js";
+import { dollars, label, refuseUnknown, wholeNumber } from "../core/options.js";
 import type { Schema } from "../core/schema.js";
 import type { Awaitable } from "../core/vocabulary.js";
 import type { Check } from "./check.js";
+import { isAmount } from "./meter.js";
 import { DEFAULT_WEIGHTS, type Weights } from "./score.js";
 import { BUILT_IN_SIGNALS, isScore, type SignalValue } from "./signals.js";
 import { type Bands, ceiling } from "./verdict.js";
@@ -99,7 +100,7 @@ export function planTiers(options: ChainOptions<unknown, unknown>): Plan[] {
     const isFirstSoNamed = tiers.findIndex((other) => other.name === name) === index;
     insist(isFirstSoNamed, `Two tiers ${of} are named "${name}".`, "Give each its own name.");
     insist(isFunction(run), `The run of ${owner} is not a function.`, "Give (input, call) => answer.");
-    insist(cost === undefined || isAmount(cost), `The cost of ${owner} is ${cost}.`, "Give US dollars, from 0 up.");
+    if (cost !== undefined) dollars(cost, `The cost of ${owner}`);
     const samples = wholeNumber(tier.samples ?? 3, `The number of samples of ${owner}`);
     insist(samples <= MOST_SAMPLES, `There are ${samples} samples in ${owner}.`, `Ask for at most ${MOST_SAMPLES}.`);
     const plan: Plan = {
@@ -134,10 +135,6 @@ function share(value: number, option: string): number {
     "Confidence ends at 1: give a number above 0 and up to 1.",
   );
   return value;
-}
-
-export function isAmount(value: unknown): value is number {
-  return typeof value === "number" && value >= 0 && value < Infinity;
 }
 
 function isFunction(value: unknown): boolean {

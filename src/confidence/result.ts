@@ -5,21 +5,27 @@ import type { Candidate, ScoredField } from "./score.js";
 import type { Signals } from "./signals.js";
 import type { ChainStatus, Verdict } from "./verdict.js";
 
-export interface Sample {
+export interface Spent {
+  /** In US dollars. */
+  readonly cost: number;
+  /** False if there may be more: a call had no price, or was cut short, and its tier has no fixed `cost`. */
+  readonly costKnown: boolean;
+}
+
+export interface Sample extends Spent {
   /** `stopped`: aborted, because it could no longer change the outcome. */
   readonly outcome: "answered" | "invalid" | "error" | "timeout" | "stopped";
   /** As the schema gave it back or, if invalid, as the tier did. */
   readonly output?: unknown;
   /** Those that the tier reported. */
   readonly signals: Signals;
-  readonly cost: number;
   readonly error?: Failure;
 }
 
 export type AttemptOutcome =
   "accepted" | "low_confidence" | "doubted" | "vetoed" | "invalid" | "error" | "timeout" | "breaker_open";
 
-export interface Attempt<Answer = unknown> {
+export interface Attempt<Answer = unknown> extends Spent {
   readonly tier: string;
   readonly version?: string;
   readonly outcome: AttemptOutcome;
@@ -28,12 +34,11 @@ export interface Attempt<Answer = unknown> {
   /** The tier's best answer, if any fitted the schema. */
   readonly candidate?: Candidate<Answer> & Verdict;
   readonly samples: readonly Sample[];
-  readonly cost: number;
   /** The first of its samples' errors, or the breaker's. */
   readonly error?: Failure;
 }
 
-interface Details<Answer> {
+interface Details<Answer> extends Spent {
   /** That of the weakest field, and 0 without an answer. */
   readonly confidence: number;
   /** An answer that is not an object has one field, named `""`. */
@@ -43,8 +48,6 @@ interface Details<Answer> {
   readonly findings: readonly Finding[];
   /** Whether the fields come from a tier after the first. */
   readonly usedFallback: boolean;
-  /** In US dollars, for every sample of every tier. */
-  readonly cost: number;
   readonly attempts: readonly Attempt<Answer>[];
 }
 

@@ -54,6 +54,17 @@ export function pairShare(agreeing: number, asked: number): number {
   return (agreeing * (agreeing - 1)) / (asked * (asked - 1));
 }
 
+/** The most samples that agree on the field where the fewest do. No answer can have more behind all its fields. */
+export function widestAgreement(observations: readonly Observation[]): number {
+  let widest = observations.length;
+  if (widest < 2) return widest;
+  for (const name of findingsByField(observations[0]?.answer, observations, []).keys()) {
+    const values = observations.map(({ answer }) => valueAt(answer, name));
+    widest = Math.min(widest, Math.max(...values.map((value) => values.filter((other) => same(other, value)).length)));
+  }
+  return widest;
+}
+
 /** One entry for each distinct answer. Answers are never mixed: a blend of samples is one that no check has seen. */
 export function measure<Answer>(evidence: Evidence<Answer>): Measured<Answer>[] {
   const { observations } = evidence;

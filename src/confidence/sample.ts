@@ -1,0 +1,111 @@
+// One call of a tier, from its copy of the input to a storable record of what came back.
+import type { Call } from "../core/call.js";
+import { copy } from "../core/codec.js";
+import { hasCode, isHalt, SurefootError } from "../core/errors.js";
+import { check } from "../core/schema.js";
+import type { Failure } from "../core/vocabulary.js";
+import { untilAborted } from "../resilience/abort.js";
+import { derive, inSpan } from "../resilience/derive.js";
+import { timeout } from "../resilience/timeout.js";
+import { show } from "./findings.js";
+import { Meter } from "./meter.js";
+import type { Plan, TierCall } from "./options.js";
+import type { Sample } from "./result.js";
+import { BUILT_IN_SIGNALS, isScore, type Signals } from "./signals.js";
+
+/** The reason with which samples that are no longer needed are aborted. */
+export const SETTLED: unknown = new DOMException("The chain no longer needs this sample.", "AbortError");
+
+export interface Draw {
+  readonly plan: Plan;
+  readonly input: unknown;
+  readonly stop: AbortSignal;
+  /** Hears the error as it was thrown, which the record does not keep. */
+  readonly onError: (error: unknown) => void;
+}
+
+type Reading = Pick<Sample, "outcome" | "output" | "error">;
+
+/** Even a failed or stopped sample is returned, not thrown, so that a replay gets it back with its cost. */
+export function drawSample({ plan, input, stop, onError }: Draw, index: number, outer: Call): Promise<Sample> {
+  const start = { kind: "attempt", name: plan.name, attempt: index + 1, remember: true, reserve: plan.cost } as const;
+  const ask = async (_: undefined, call: Call): Promise<Reading> =>
+    read(await plan.run(fresh(input), Object.assign(call, { sample: index }) as TierCall), plan);
+  // The race is inside the timeout, so that a stopped sample leaves no timer behind.
+  const timed = timeout((_: undefined, call) => untilAborted(ask(_, call), stop), plan.timeoutMs, { name: plan.name });
+
+  return inSpan(outer, start, async (call, notes): Promise<Sample> => {
+    if (stop.aborted) {
+      notes.cost = 0;
+      if (stop.reason !== SETTLED) throw stop.reason;
+      return { outcome: "stopped", signals: {}, cost: 0, costKnown: true };
+    }
+    const meter = new Meter(plan.cost);
+    let reading: Reading;
+    try {
+      reading = await timed(undefined, derive(meter.attach(call), { signal: stop }));
+    } catch (error) {
+      if (isHalt(error) || (stop.aborted && stop.reason !== SETTLED)) {
+        meter.close(notes, true);
+        throw isHalt(error) ? error : stop.reason;
+      }
+      if (error !== SETTLED) onError(error);
+      reading = error === SETTLED ? { outcome: "stopped" } : { outcome: kindOf(error), error: failureOf(error) };
+    }
+    const reported = Object.entries(meter.signals);
+    const bad = reported.find(([name, value]) => !isScore(value) || BUILT_IN_SIGNALS.includes(name));
+    if (bad && reading.outcome === "answered") reading = invalid(reading.output, badSignal(...bad));
+    const signals = Object.fromEntries(reported.filter(([, value]) => isScore(value))) as Signals;
+    const wasCutShort = reading.outcome === "stopped" || reading.outcome === "timeout";
+    notes.failure = reading.error?.message;
+    if (reading.outcome === "stopped") notes.next = "stopped: the outcome was settled";
+    return { ...reading, signals, ...meter.close(notes, wasCutShort) };
+  });
+}
+
+/** A copy that its receiver may change. */
+export function fresh<T>(value: T): T {
+  return typeof value === "object" ? structuredClone(value) : value;
+}
+
+export function failureOf(error: unknown): Failure {
+  const { name, message, code } = Object(error) as Partial<Record<string, unknown>>;
+  return {
+    name: typeof name === "string" ? name : "Error",
+    message: typeof message === "string" ? message : `${show(error)} was thrown.`,
+    ...(typeof code === "string" && { code }),
+  };
+}
+
+function kindOf(error: unknown): Sample["outcome"] {
+  if (hasCode(error, "timeout")) return "timeout";
+  return error instanceof SurefootError && error.code.startsWith("output_") ? "invalid" : "error";
+}
+
+async function read(output: unknown, { schema }: Plan): Promise<Reading> {
+  const isBlank = output === undefined || output === null || (typeof output === "string" && output.trim() === "");
+  // Three blanks agree perfectly. Only a schema can say that a blank is an answer.
+  if (isBlank && !schema) return invalid(output, "The answer is blank.");
+  const checked = schema ? await check(schema, output) : { value: output };
+  if (checked.problem !== undefined) return invalid(output, `The answer does not fit the schema (${checked.problem}).`);
+  if (checked.value === undefined) return invalid(output, "There is no answer.");
+  try {
+    return { outcome: "answered", output: copy(checked.value, "answer") };
+  } catch (error) {
+    return { outcome: "invalid", error: failureOf(error) };
+  }
+}
+
+function badSignal(name: string, value: unknown): string {
+  if (BUILT_IN_SIGNALS.includes(name)) return `The tier reported "${name}", which only the chain may work out.`;
+  return `The tier reported ${show(value)} as "${name}", which is not a number from 0 to 1.`;
+}
+
+function invalid(output: unknown, message: string): Reading {
+  const error = { name: "SurefootError", message, code: "output_invalid" };
+  try {
+    return { outcome: "invalid", output: copy(output, "answer"), error };
+  } catch {
+    return { outcome: "invalid", error };
+  }
+}
