@@ -1,0 +1,100 @@
+// The way of one proposed call: screened, perhaps reviewed, checked again and run.
+import { isDeepStrictEqual } from "node:util";
+import type { ModelMessage } from "ai";
+import { type Answer, type Context, SurefootError } from "../../index.js";
+import { edited } from "./edits.js";
+import { type AgentState, answered, type Clearance, type Patch, type Toolbox, type ToolCall } from "./state.js";
+import { type AgentTool, failure, refusal, type ToolOutput } from "./tools.js";
+
+/** Answers the call at once if it may not run, and otherwise says whether a person must see it first. */
+export async function screen(state: AgentState, toolbox: Toolbox, ctx: Context): Promise<Patch> {
+  const { id, tool: name, args } = state.pending[0] as ToolCall;
+  const tool = toolbox.get(name);
+  if (!tool) return answered(state, refusal(`There is no such tool. There are: ${[...toolbox.keys()].join(", ")}.`));
+  const checked = await (await tool.shape()).check(args);
+  if (checked.problem !== undefined) return answered(state, refusal(`Not run. Wrong arguments: ${checked.problem}`));
+
+  const earlier = state.calls.filter((call) => call.tool === name);
+  const settled = earlier.find((call) => call.overruled && isDeepStrictEqual(call.args, args));
+  if (settled) return answered(state, refusal(`Not run: this call has been decided already. ${settled.overruled}`));
+
+  let reason = await tool.reasonToAsk({ input: checked.value, toolCallId: id, messages: messagesOf(state) });
+  // Or a refused refund of 500 could come back as five of 100, each under the tool's own limit.
+  if (earlier.some((call) => call.overruled)) reason ??= "overruled_before";
+  const mayRepeat = tool.policy.readOnly === true || tool.policy.repeatable === true;
+  if (!mayRepeat && earlier.some((call) => isDeepStrictEqual(call.ranWith, args))) reason = "repeated_action";
+  if (!reason) return { clearance: { args } };
+  try {
+    return { clearance: { args, reason, facts: await factsOf(tool, checked.value, ctx) } };
+  } catch (error) {
+    return answered(state, failure("Not run", error));
+  }
+}
+
+export async function revise(state: AgentState, toolbox: Toolbox, answer: Answer): Promise<Patch> {
+  const clearance = state.clearance as Clearance;
+  const args = edited(clearance.args, state.changes ?? {}, await toolOf(state, toolbox).shape());
+  const overruled = `A reviewer changed the arguments to ${JSON.stringify(args)}.${noteOf(answer)}`;
+  return { clearance: { ...clearance, args, overruled }, changes: undefined };
+}
+
+export function decline(state: AgentState, answer: Answer): Patch {
+  if (answer.decision === "request_more_info") {
+    return answered(state, refusal(`Not run. A reviewer needs more information first.${noteOf(answer)}`));
+  }
+  const overruled = `A reviewer rejected this call, and it was not run.${noteOf(answer)}`;
+  return answered(state, refusal(overruled), { overruled });
+}
+
+export async function act(state: AgentState, toolbox: Toolbox, ctx: Context): Promise<Patch> {
+  const tool = toolOf(state, toolbox);
+  const clearance = state.clearance as Clearance;
+  const { args, overruled } = clearance;
+  let input: unknown;
+  try {
+    // The schema may have changed while the review was open.
+    const checked = await (await tool.shape()).check(args);
+    if (checked.problem !== undefined) throw new Error(checked.problem);
+    input = checked.value;
+    const facts = await factsOf(tool, input, ctx);
+    if (clearance.reason && !isDeepStrictEqual(facts, clearance.facts)) {
+      return { clearance: { ...clearance, facts, reason: "facts_changed" } };
+    }
+  } catch (error) {
+    return answered(state, failure("Not run", error), { overruled });
+  }
+  const invocation = { input, toolCallId: (state.pending[0] as ToolCall).id, messages: messagesOf(state) };
+  const output = await tool.run(invocation, args, state.calls.length + 1, ctx);
+  // An action that threw comes back here only if it is known not to have happened.
+  const ranWith = output.type === "error-text" ? undefined : args;
+  return answered(state, overruled ? prefaced(output, overruled) : output, { ranWith, overruled });
+}
+
+function toolOf({ pending }: AgentState, toolbox: Toolbox): AgentTool {
+  const { tool: name } = pending[0] as ToolCall;
+  const tool = toolbox.get(name);
+  if (tool) return tool;
+  throw new SurefootError("invalid_flow", `The agent no longer has the tool "${name}".`, "The call was not run.");
+}
+
+async function factsOf({ policy: { recheck } }: AgentTool, input: unknown, ctx: Context): Promise<unknown> {
+  return recheck && ctx.step("recheck", (call) => recheck(input, call));
+}
+
+/** As in the AI SDK, a tool sees the conversation up to the turn that called it. */
+function messagesOf({ messages }: AgentState): ModelMessage[] {
+  return messages.slice(
+    0,
+    messages.findLastIndex(({ role }) => role === "assistant"),
+  );
+}
+
+function noteOf({ note }: Answer): string {
+  return note ? ` Their note: ${note}` : "";
+}
+
+function prefaced(output: ToolOutput, text: string): ToolOutput {
+  if (output.type === "content") return { ...output, value: [{ type: "text", text }, ...output.value] };
+  const result = JSON.stringify("value" in output ? output.value : null);
+  return { type: output.type.startsWith("error") ? "error-text" : "text", value: `${text}\nThe result: ${result}` };
+}

@@ -1,0 +1,151 @@
+import type { InferToolInput, ToolSet } from "ai";
+import { z } from "zod";
+import {
+  type Answer,
+  type Context,
+  type Duration,
+  type Flow,
+  type Frozen,
+  flow,
+  type LoopOptions,
+  loopDetector,
+  refuseUnknown,
+  wholeNumber,
+} from "../../index.js";
+import { MODEL_OPTIONS, type ModelOptions, readModelOptions } from "../model.js";
+import { act, decline, revise, screen } from "./act.js";
+import { resumed, watched } from "./loops.js";
+import { type AgentError, type AgentState, type Patch, stateSchema } from "./state.js";
+import { thinker } from "./think.js";
+import { AgentTool, type ToolPolicy } from "./tools.js";
+
+type FlowOptions = Parameters<typeof flow<AgentInput, AgentInput, AgentState, AgentOutput>>[1];
+
+export interface AgentOptions<Tools extends ToolSet>
+  extends ModelOptions,
+    Pick<FlowOptions, "version" | "limits" | "priority" | "sensitive"> {
+  readonly tools: Tools;
+  readonly policies?: { readonly [Name in keyof Tools]?: ToolPolicy<InferToolInput<Tools[Name]>> };
+  readonly system?: string;
+  /** The model's context window. By default the listed one, or 32,000. */
+  readonly contextTokens?: number;
+  readonly loops?: Omit<LoopOptions, "history">;
+  /** After this long without a decision the run ends at ESCALATE. By default a review waits. */
+  readonly reviewTimeout?: Duration;
+}
+
+export interface AgentInput {
+  readonly input: string;
+}
+
+export interface AgentOutput {
+  readonly answer: string | undefined;
+  readonly error: AgentError | undefined;
+}
+
+const OWN_OPTIONS = "tools policies system contextTokens loops reviewTimeout version limits priority sensitive";
+/** A turn with one call takes three steps. */
+const DEFAULT_STEPS = 300;
+const MOST_REJECTIONS = 3;
+/** Each request and tool has a timeout of its own, which a node's shorter one would overrule. */
+const UNHURRIED = { timeout: "1d" } as const;
+
+/** A tool-calling agent as an ordinary flow. Each turn and each call is a node, so all of it survives a restart. */
+export function agentFlow<Tools extends ToolSet>(
+  name: string,
+  options: AgentOptions<Tools>,
+): Flow<AgentInput, AgentState, AgentOutput> {
+  refuseUnknown(options ?? {}, [...MODEL_OPTIONS, ...OWN_OPTIONS.split(" ")], `Agent "${name}"`);
+  const settings = readModelOptions(options ?? {});
+  const { tools = {} as Tools, contextTokens, loops, reviewTimeout: timeout, version, priority, sensitive } = options;
+  const policies = new Map(Object.entries(options.policies ?? {}) as [string, ToolPolicy][]);
+  refuseUnknown(options.policies ?? {}, Object.keys(tools), `"policies" of agent "${name}"`);
+  if (contextTokens !== undefined) wholeNumber(contextTokens, "contextTokens");
+  loopDetector(loops);
+  const toolbox = new Map(Object.entries(tools).map(([id, tool]) => [id, new AgentTool(id, tool, policies.get(id))]));
+  const think = thinker({ ...settings, system: options.system, contextTokens }, toolbox);
+  const step =
+    (run: (state: AgentState, ctx: Context) => Patch | Promise<Patch>) =>
+    async (view: unknown, ctx: Context): Promise<object> =>
+      watched(view as AgentState, await run(view as AgentState, ctx), loops, ctx);
+
+  const isStuck = { when: (s: View) => s.error !== undefined, to: "stuck", reason: "loop_detected" } as const;
+  const isHeld = { when: (s: View) => s.clearance?.reason !== undefined, to: "approve", reason: "held" } as const;
+  const hasMore = { when: (s: View) => s.pending.length > 0, to: "screen", reason: "tool_call" } as const;
+  const isCleared = { when: (s: View) => s.clearance !== undefined, to: "act", reason: "cleared" } as const;
+  const isRefusedOften = { when: refusedOften, to: "ESCALATE", reason: "rejection_limit" } as const;
+
+  return flow<AgentInput, AgentInput, AgentState, AgentOutput>(name, {
+    input: z.object({ input: z.string().regex(/\S/, "is blank") }),
+    state: stateSchema(toolbox),
+    output: ({ answer, error }) => ({ answer, error }),
+    limits: { steps: DEFAULT_STEPS, ...options.limits },
+    version,
+    priority,
+    sensitive,
+  })
+    .node("think", (s, ctx): Promise<object> => think(s as AgentState, s.input.input, ctx), UNHURRIED)
+    .node(
+      "screen",
+      step((state, ctx) => screen(state, toolbox, ctx)),
+    )
+    .review("approve", {
+      show: ({ input, pending, clearance }) => ({
+        request: input.input,
+        tool: pending[0]?.tool,
+        args: clearance?.args,
+        ...(clearance?.facts !== undefined && { facts: clearance.facts }),
+      }),
+      reason: (s) => s.clearance?.reason ?? "",
+      edits: "changes",
+      timeout,
+      labels: {
+        approve: "run the tool with these arguments",
+        edit: "give an object of the arguments to change, and run the tool",
+        reject: "do not run it; the model hears your note",
+        request_more_info: "do not run it yet; the model hears your question",
+      },
+    })
+    .node(
+      "revise",
+      step((state, ctx) => revise(state, toolbox, ctx.answer as Answer)),
+    )
+    .node(
+      "decline",
+      step((state, ctx) => decline(state, ctx.answer as Answer)),
+    )
+    .node(
+      "act",
+      step((state, ctx) => act(state, toolbox, ctx)),
+      UNHURRIED,
+    )
+    .review("stuck", {
+      show: (s) => ({ request: s.input.input, error: s.error, last_calls: s.calls.slice(-6).map(shownCall) }),
+      timeout,
+      labels: { approve: "let it continue; the model hears your note", reject: "stop it: end at ESCALATE" },
+    })
+    .node("resume", (s, ctx): object => resumed(s as AgentState, ctx.answer as Answer))
+    .routes("think", {
+      think: { rules: [hasMore], otherwise: { to: "SUCCESS", reason: "answered" } },
+      screen: { rules: [isStuck, isHeld, isCleared, hasMore], otherwise: "think" },
+      approve: { approve: "act", edit: "revise", reject: "decline", request_more_info: "decline" },
+      revise: "act",
+      decline: { rules: [isRefusedOften, isStuck, hasMore], otherwise: "think" },
+      act: { rules: [isStuck, isHeld, hasMore], otherwise: "think" },
+      stuck: { approve: "resume", reject: STOPPED, escalate: STOPPED, request_more_info: STOPPED, timeout: STOPPED },
+      resume: { rules: [hasMore], otherwise: "think" },
+    });
+}
+
+const STOPPED = { to: "ESCALATE", reason: "loop_detected" } as const;
+type View = Frozen<AgentState>;
+
+/** A model that rewords a rejected call again and again would wear its reviewers down. */
+function refusedOften({ calls }: View): boolean {
+  const tool = calls.at(-1)?.tool;
+  return calls.filter((call) => call.tool === tool && call.overruled && !call.ranWith).length >= MOST_REJECTIONS;
+}
+
+function shownCall({ tool, args }: View["calls"][number]): object {
+  return { tool, args };
+}

@@ -1,0 +1,93 @@
+import type { ModelMessage } from "ai";
+import { z } from "zod";
+import type { Loop, LoopHistory } from "../../index.js";
+import type { Reply } from "../call-model.js";
+import { problemOfEdit } from "./edits.js";
+import type { AgentTool, ToolOutput } from "./tools.js";
+
+export type ToolCall = Reply["toolCalls"][number];
+
+/** A call that the model has had its answer to. */
+export interface PastCall {
+  readonly tool: string;
+  readonly args: unknown;
+  /** The arguments that it ran with, which an edit may have changed. Undefined if it did not run. */
+  readonly ranWith?: unknown;
+  /** What the model was told about a reviewer's rejection or edit. */
+  readonly overruled?: string;
+}
+
+/** The first pending call, on its way through review. Only these arguments can run. */
+export interface Clearance {
+  readonly args: unknown;
+  /** Why a person is asked, if one is. */
+  readonly reason?: string;
+  readonly facts?: unknown;
+  readonly overruled?: string;
+}
+
+export interface AgentError extends Omit<Loop, "action"> {
+  readonly code: "loop_detected";
+}
+
+/** `messages` and `calls` only ever grow, so the journal stores each item once. */
+export interface AgentState {
+  readonly messages: readonly ModelMessage[];
+  readonly calls: readonly PastCall[];
+  readonly pending: readonly ToolCall[];
+  readonly clearance?: Clearance;
+  /** What a reviewer's edit replaces: the arguments to change. */
+  readonly changes?: Readonly<Record<string, unknown>>;
+  readonly loops?: LoopHistory;
+  /** Added to the system prompt of the next turn. */
+  readonly warning?: string;
+  readonly error?: AgentError;
+  /** How often the provider has said that the conversation is too long. */
+  readonly overflows: number;
+  readonly answer?: string;
+}
+
+export type Patch = Partial<AgentState>;
+export type Toolbox = ReadonlyMap<string, AgentTool>;
+
+export function stateSchema(tools: Toolbox): z.ZodType<AgentState> {
+  // Only the agent's own nodes write the lists, and checking each item at each step would take quadratic time.
+  const list = <T>(): z.ZodDefault<z.ZodCustom<T[]>> => z.custom<T[]>(Array.isArray).default([]);
+  return z
+    .object({
+      messages: list<ModelMessage>(),
+      calls: list<PastCall>(),
+      pending: list<ToolCall>(),
+      clearance: z.custom<Clearance>().optional(),
+      changes: z.record(z.string(), z.unknown(), "give an object of the arguments to change").optional(),
+      loops: z.custom<LoopHistory>().optional(),
+      warning: z.string().optional(),
+      error: z.custom<AgentError>().optional(),
+      overflows: z.number().default(0),
+      answer: z.string().optional(),
+    })
+    .superRefine(({ changes, clearance, pending }, context) => {
+      const tool = tools.get(pending[0]?.tool ?? "");
+      if (!changes || !clearance || !tool) return undefined;
+      return tool
+        .shape()
+        .then((shape) => problemOfEdit(clearance.args, changes, shape))
+        .catch(String)
+        .then((message) => (message ? context.addIssue({ code: "custom", message }) : undefined));
+    });
+}
+
+/** Gives the first pending call its result. */
+export function answered(state: AgentState, output: ToolOutput, how: Partial<PastCall> = {}): Patch {
+  const [{ id, tool, args }, ...pending] = state.pending as [ToolCall, ...ToolCall[]];
+  const result: ModelMessage = {
+    role: "tool",
+    content: [{ type: "tool-result", toolCallId: id, toolName: tool, output }],
+  };
+  return {
+    messages: [...state.messages, result],
+    calls: [...state.calls, { tool, args, ...how }],
+    pending,
+    clearance: undefined,
+  };
+}

@@ -1,0 +1,148 @@
+import type { ModelMessage, Tool, ToolResultPart } from "ai";
+import {
+  type Call,
+  type Context,
+  type Duration,
+  inSpan,
+  isHalt,
+  isPlainObject,
+  redact,
+  refuseUnknown,
+  retry,
+  SurefootError,
+  timeout,
+} from "../../index.js";
+import type { ToolDeclaration } from "../call-model.js";
+import { type Shape, shapeOf } from "../shape.js";
+
+export type ToolOutput = ToolResultPart["output"];
+
+/** What the AI SDK's tools cannot say about themselves. With none of it, a tool is taken to act on the world. */
+export interface ToolPolicy<Args = unknown> {
+  /** It changes nothing, so it is tried again after a passing failure, and the model hears its errors. */
+  readonly readOnly?: boolean;
+  /** It honours `toolCallId` as an idempotency key, so an unknown outcome is tried again before asking anyone. */
+  readonly idempotent?: boolean;
+  /** The same call may rightly be made twice in a run. Otherwise the second one waits for approval. */
+  readonly repeatable?: boolean;
+  /** Recognises errors that prove nothing was done. The model hears these; any other goes to a person. */
+  readonly didNotHappen?: (error: unknown) => boolean;
+  /** Reads the facts that an approval rests on. If they differ just before the call, a person is asked again. */
+  readonly recheck?: (args: Args, call: Call) => unknown;
+  /** By default 60 seconds. */
+  readonly timeout?: Duration;
+}
+
+interface Invocation {
+  /** As the tool's schema returned them. */
+  readonly input: unknown;
+  readonly toolCallId: string;
+  readonly messages: ModelMessage[];
+}
+
+const POLICY = ["readOnly", "idempotent", "repeatable", "didNotHappen", "recheck", "timeout"];
+
+export class AgentTool {
+  private shaping: Promise<Shape> | undefined;
+  private readonly execute: (invocation: Invocation, call: Call) => Promise<unknown>;
+
+  constructor(
+    readonly name: string,
+    private readonly tool: Tool,
+    readonly policy: ToolPolicy = {},
+  ) {
+    refuseUnknown(policy, POLICY, `The policy of tool "${name}"`);
+    if (typeof tool?.execute !== "function" || tool.type === "provider") {
+      const remedy =
+        "Give a tool() with an execute function. One that the provider runs could not be held for approval.";
+      throw new SurefootError("invalid_option", `Tool "${name}" cannot be run by the agent.`, remedy);
+    }
+    const execute = timeout(
+      ({ input, ...options }: Invocation, { signal }: Call) =>
+        finalValue(tool.execute?.(input, { ...options, abortSignal: signal })),
+      policy.timeout ?? "60s",
+      { name },
+    );
+    this.execute = policy.readOnly === true ? retry(execute, { name }) : execute;
+  }
+
+  shape(): Promise<Shape> {
+    this.shaping ??= shapeOf(this.tool.inputSchema, `tool "${this.name}"`);
+    return this.shaping;
+  }
+
+  async declaration(): Promise<ToolDeclaration> {
+    const { description, inputExamples, strict, providerOptions } = this.tool;
+    return { name: this.name, schema: (await this.shape()).json, description, inputExamples, strict, providerOptions };
+  }
+
+  /** Only a plain "no" lets a call through. */
+  async reasonToAsk({ input, ...options }: Invocation): Promise<string | undefined> {
+    const { needsApproval = false } = this.tool;
+    try {
+      const needed = typeof needsApproval === "function" ? await needsApproval(input, options) : needsApproval;
+      return needed === false ? undefined : "approval_needed";
+    } catch {
+      return "approval_rule_failed";
+    }
+  }
+
+  /** `number` is the call's place in the run. A model's own call IDs need not be unique. */
+  async run(invocation: Invocation, args: unknown, number: number, ctx: Context): Promise<ToolOutput> {
+    const { name, policy } = this;
+    const { readOnly, idempotent, didNotHappen } = policy;
+    const traced = (call: Call, toolCallId: string): Promise<unknown> =>
+      inSpan(call, { kind: "tool", name, input: args }, async (inner, notes) => {
+        const result = await this.execute({ ...invocation, toolCallId }, inner);
+        if (isMcpError(result)) notes.failure = "The tool reported an error.";
+        return result;
+      });
+    const label = `${name} #${number}`;
+    let result: unknown;
+    try {
+      result = await (readOnly === true
+        ? ctx.step(label, (call) => traced(call, invocation.toolCallId))
+        : ctx.effect(label, (call) => traced(call, call.key), {
+            idempotent,
+            didNotHappen,
+            show: { tool: name, args },
+          }));
+    } catch (error) {
+      return failure("The tool failed", error);
+    }
+    return this.toOutput(result, invocation);
+  }
+
+  private async toOutput(output: unknown, { input, toolCallId }: Invocation): Promise<ToolOutput> {
+    const plain = typeof output === "string" ? { type: "text", value: output } : { type: "json", value: output };
+    if (isMcpError(output)) return { type: "error-json", value: output } as ToolOutput;
+    try {
+      return ((await this.tool.toModelOutput?.({ toolCallId, input, output })) ?? plain) as ToolOutput;
+    } catch {
+      // The raw result is no stand-in: the conversion may exist to keep parts of it from the model.
+      return { type: "text", value: "The tool ran, but its result cannot be shown." };
+    }
+  }
+}
+
+export function refusal(value: string): ToolOutput {
+  return { type: "error-text", value };
+}
+
+/** Errors quote connection strings and keys, which must not travel to the provider. */
+export function failure(what: string, error: unknown): ToolOutput {
+  if (isHalt(error)) throw error;
+  const { message = typeof error === "string" ? error : "no reason given" } = Object(error) as { message?: unknown };
+  return refusal(`${what}: ${redact(String(message)).text}`);
+}
+
+function isMcpError(result: unknown): boolean {
+  return isPlainObject(result) && result.isError === true;
+}
+
+/** As JSON, which is all that a model can be sent. Of a tool that streams, the last value is the result. */
+async function finalValue(returned: unknown): Promise<unknown> {
+  let value = await returned;
+  if (Symbol.asyncIterator in Object(value)) for await (const item of value as AsyncIterable<unknown>) value = item;
+  return JSON.parse(JSON.stringify(value, (_, item) => (typeof item === "bigint" ? String(item) : item)) ?? "null");
+}

@@ -1,0 +1,79 @@
+import { SurefootError } from "../index.js";
+import { type Model, type Price, providerOf } from "./model.js";
+import { loadCompatibleProvider, loadSdk } from "./packages.js";
+
+const SETTINGS = ["SUREFOOT_MODEL", "SUREFOOT_MODEL_URL", "SUREFOOT_MODEL_KEY", "SUREFOOT_MODEL_PRICE"] as const;
+const EXAMPLE_URL = "Set it to the base URL of an OpenAI-compatible server, such as http://127.0.0.1:8080/v1.";
+/** Local servers take any word as a key, and a word may well occur in an honest answer. */
+const SHORTEST_REAL_KEY = 16;
+
+/** The model that the environment names, or undefined if it names none. */
+export async function modelFromEnv(
+  env: Readonly<Record<string, string | undefined>> = process.env,
+): Promise<Model | undefined> {
+  const values = SETTINGS.map((setting) => env[setting]?.trim() || undefined);
+  const [name, url, key, priceText] = values;
+  const given = SETTINGS.find((_, index) => values[index]);
+  if (!given) return undefined;
+  if (!name) throw invalid(`${given} is set, but SUREFOOT_MODEL is not.`, "Set it to the model's name.");
+  if (!url) throw invalid("SUREFOOT_MODEL is set, but SUREFOOT_MODEL_URL is not.", EXAMPLE_URL);
+  // fetch would quote a malformed header, key and all, in its error.
+  if (key && !/^[!-~]+$/.test(key)) {
+    throw invalid("SUREFOOT_MODEL_KEY holds a space or a character outside ASCII.", "Copy the key again.");
+  }
+  const baseURL = readUrl(url);
+  const price = priceText ? readPrice(priceText) : undefined;
+  const { createOpenAICompatible } = await loadCompatibleProvider();
+  await loadSdk();
+  const { findProvider } = await import("@pydantic/genai-prices");
+  const provider = createOpenAICompatible({
+    name: findProvider({ providerApiUrl: baseURL })?.id ?? "compatible",
+    baseURL,
+    apiKey: key,
+    supportsStructuredOutputs: true,
+    fetch: key ? hiding(key) : undefined,
+    transformRequestBody: (body) => (providerOf(model) === "openai" ? withCompletionLimit(body) : body),
+  });
+  const model: Model = Object.assign(provider(name), { price });
+  return model;
+}
+
+/** The URL is never quoted: a key may have been pasted in its place. */
+function readUrl(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol)) throw invalid("SUREFOOT_MODEL_URL is not an HTTP URL.", EXAMPLE_URL);
+  if (url.username || url.password || url.search || url.hash) {
+    const remedy = "Leave them out, and put any key in SUREFOOT_MODEL_KEY.";
+    throw invalid("SUREFOOT_MODEL_URL holds a login, a query or a fragment.", remedy);
+  }
+  return url.href.replace(/\/chat\/completions\/?$/, "");
+}
+
+function readPrice(text: string): Price {
+  if (text === "0") return { input: 0, output: 0 };
+  const [, input, output] = /^(\d*\.?\d+) *, *(\d*\.?\d+)$/.exec(text) ?? [];
+  if (input && output) return { input: Number(input), output: Number(output) };
+  const remedy = 'Give US dollars per million input and output tokens, such as "0.15,0.60", or "0" for a free model.';
+  throw invalid("SUREFOOT_MODEL_PRICE is not a price.", remedy);
+}
+
+/** OpenAI's reasoning models refuse `max_tokens`, the only name that most other servers know. */
+function withCompletionLimit({ max_tokens, ...body }: Record<string, unknown>): Record<string, unknown> {
+  return { ...body, max_completion_tokens: max_tokens };
+}
+
+/** Servers quote a key that they refuse, and from there it would reach errors and the journal. */
+function hiding(key: string): typeof fetch {
+  const hide = (text: string): string => text.replaceAll(key, "[SECRET]");
+  return async (input, init) => {
+    const response = await fetch(input, init);
+    if (response.ok && key.length < SHORTEST_REAL_KEY) return response;
+    const { status, statusText } = response;
+    const headers = [...response.headers].map(([name, value]): [string, string] => [name, hide(value)]);
+    return new Response(hide(await response.text()) || null, { status, statusText: hide(statusText), headers });
+  };
+}
+
+function invalid(problem: string, remedy: string): SurefootError {
+  return new SurefootError("invalid_option", problem, remedy);
+}

@@ -1,0 +1,71 @@
+import { type Duration, SurefootError, wholeNumber } from "../index.js";
+
+/** US dollars per million tokens. Cached tokens cost as much as other input unless they have a price of their own. */
+export interface Price {
+  readonly input: number;
+  readonly output: number;
+  readonly cacheRead?: number;
+  readonly cacheWrite?: number;
+}
+
+/** A language model of AI SDK 6 or 7, described by shape so that these types hold where `ai` is not installed. */
+export interface Model {
+  readonly provider: string;
+  readonly modelId: string;
+  readonly price?: Price;
+  doGenerate(options: never): PromiseLike<unknown>;
+}
+
+export interface ModelOptions {
+  readonly model: Model;
+  /** By default the provider's list price, if it is known. */
+  readonly price?: Price;
+  /** By default 4,096. A spend cap reserves the price of all of them before each call. */
+  readonly maxOutputTokens?: number;
+  readonly temperature?: number;
+  readonly providerOptions?: Readonly<Record<string, Readonly<Record<string, unknown>>>>;
+  /** Tries of a request that fails for a passing reason. By default 3. */
+  readonly attempts?: number;
+  /** For each try. By default 60 seconds. */
+  readonly requestTimeout?: Duration;
+}
+
+export const MODEL_OPTIONS = [
+  "model",
+  "price",
+  "maxOutputTokens",
+  "temperature",
+  "providerOptions",
+  "attempts",
+  "requestTimeout",
+] as const;
+
+export type ModelSettings = ModelOptions & { readonly maxOutputTokens: number };
+
+export function readModelOptions(options: ModelOptions): ModelSettings {
+  const { model, maxOutputTokens = 4096 } = options;
+  if (typeof model?.doGenerate !== "function") {
+    const what = typeof model === "string" ? "text, which the AI SDK would send to a remote gateway" : "not a model";
+    const remedy = 'Give a provider\'s model, such as openai("gpt-4o-mini"), or what `await modelFromEnv()` returns.';
+    throw new SurefootError("invalid_option", `model is ${what}.`, remedy);
+  }
+  const price = options.price ?? model.price;
+  if (price !== undefined && !isPrice(price)) {
+    const remedy = "Give { input, output } in US dollars per million tokens, each from zero up.";
+    throw new SurefootError("invalid_option", `The price of ${model.modelId} is not usable.`, remedy);
+  }
+  return { ...options, price, maxOutputTokens: wholeNumber(maxOutputTokens, "maxOutputTokens") };
+}
+
+export function isAmount(value: unknown): value is number {
+  return Number.isFinite(value) && (value as number) >= 0;
+}
+
+function isPrice(price: Price): boolean {
+  return [price?.input, price?.output, price?.cacheRead ?? 0, price?.cacheWrite ?? 0].every(isAmount);
+}
+
+/** "openai" for both "openai.chat" and "openai.responses". Provider options are filed under it. */
+export function providerOf(model: Model): string {
+  return model.provider.split(".")[0] as string;
+}
