@@ -2,6 +2,7 @@
 export type ErrorCode =
   | "invalid_flow"
   | "invalid_option"
+  | "detector_failed"
   | "invalid_input"
   | "invalid_file"
   | "invalid_patch"

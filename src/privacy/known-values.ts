@@ -1,5 +1,6 @@
 import { eachMatch } from "./detectors/detector.js";
 import { fold, type Phrase, phrasesOf, WORD } from "./known-phrases.js";
+import { type KnownValue, typeOfKnown } from "./known-types.js";
 import { BLANK } from "./scan-view.js";
 import type { Span } from "./span.js";
 
@@ -11,45 +12,60 @@ interface Word {
   readonly followsBlank: boolean;
 }
 
+interface Match {
+  readonly end: number;
+  readonly of: KnownValue;
+}
+
 /** "Will you help?" is a question, even from a customer called Will. */
 const MODAL_QUESTION = /(?<![a-z] )(?:Will|May|Do) (?:I|you|it|this|that|the|my|we|they|there)\b/y;
 
 /** Finds given values in text by their letters and digits alone, from the start of a word to the end of one. */
 export class KnownValues {
-  private readonly phrases = new Map<string, Phrase>();
+  private readonly phrases = new Map<string, Phrase & { readonly of: KnownValue }>();
+  private readonly types = new Map<KnownValue, string>();
   /** By first two characters, so that most words are dismissed in one look-up. */
   private readonly longest = new Map<string, number>();
 
-  constructor(values: Iterable<string>) {
-    for (const value of new Set(values)) for (const phrase of phrasesOf(value)) this.add(phrase);
+  constructor(values: readonly KnownValue[]) {
+    const seen = new Set<string>();
+    for (const value of values) {
+      if (seen.has(value.text) && !value.isSecret) continue;
+      seen.add(value.text);
+      for (const phrase of phrasesOf(value.text)) this.add(phrase, value);
+    }
   }
 
   detect(view: string, found: Span[]): void {
     if (this.phrases.size === 0) return;
     const words = wordsOf(view);
+    const own = found.length;
     for (const [index, first] of words.entries()) {
-      const end = this.endOfPhrase(view, words, index);
-      if (end === undefined) continue;
-      const last = found.at(-1);
+      const match = this.longestPhrase(view, words, index);
+      if (match === undefined) continue;
+      const { end } = match;
+      const type = this.types.get(match.of) ?? typeOfKnown(match.of);
+      this.types.set(match.of, type);
+      const last = found.length > own ? found.at(-1) : undefined;
       // Neighbours such as "Doe, Jane" share one placeholder.
-      const adjoins =
-        last?.type === "REDACTED" && /^,? ?$/.test(view.slice(last.end, Math.min(first.start, last.end + 3)));
+      const adjoins = last?.type === type && /^,? ?$/.test(view.slice(last.end, Math.min(first.start, last.end + 3)));
       if (adjoins) found[found.length - 1] = { ...last, end: Math.max(end, last.end) };
-      else found.push({ start: first.start, end, type: "REDACTED" });
+      else found.push({ start: first.start, end, type });
     }
   }
 
-  private add(phrase: Phrase): void {
+  private add(phrase: Phrase, value: KnownValue): void {
     const { key } = phrase;
     const maxWords = Math.max(phrase.maxWords, this.phrases.get(key)?.maxWords ?? 0);
     const needsCapital = phrase.needsCapital && (this.phrases.get(key)?.needsCapital ?? true);
-    this.phrases.set(key, { key, maxWords, needsCapital });
+    const of = value.isSecret ? value : (this.phrases.get(key)?.of ?? value);
+    this.phrases.set(key, { key, maxWords, needsCapital, of });
     this.longest.set(key.slice(0, 2), Math.max(key.length, this.longest.get(key.slice(0, 2)) ?? 0));
   }
 
-  private endOfPhrase(view: string, words: readonly Word[], from: number): number | undefined {
+  private longestPhrase(view: string, words: readonly Word[], from: number): Match | undefined {
     let key = "";
-    let end: number | undefined;
+    let match: Match | undefined;
     let limit = Number.POSITIVE_INFINITY;
     const start = words[from]?.start ?? 0;
     for (let count = 1; count <= 64 && key.length < limit; count++) {
@@ -60,9 +76,9 @@ export class KnownValues {
       if (wasShort && key.length >= 2) limit = this.longest.get(key.slice(0, 2)) ?? 0;
       const phrase = key.length <= limit ? this.phrases.get(key) : undefined;
       if (phrase === undefined || count > phrase.maxWords) continue;
-      if (!phrase.needsCapital || isUsedAsName(view, start)) end = word.end;
+      if (!phrase.needsCapital || isUsedAsName(view, start)) match = { end: word.end, of: phrase.of };
     }
-    return end;
+    return match;
   }
 }
 

@@ -1,13 +1,30 @@
-import { SPAN_TYPES, type SpanType } from "./span.js";
-import { walk } from "./walk.js";
+import { inspect, types } from "node:util";
+import { SurefootError } from "../core/errors.js";
+import { isPlainObject } from "../core/freeze.js";
+import { SPAN_TYPES } from "./span.js";
+import { entriesOf, errorFrom, isError, walk } from "./walk.js";
 
-export const PLACEHOLDER: RegExp = new RegExp(String.raw`\[(?:${SPAN_TYPES.join("|")})\]`, "g");
+/** From a numbered placeholder to the value it stands for. One that the text brought along stands for itself. */
+export type Placeholders = Map<string, unknown>;
 
-export function placeholderFor(type: SpanType): string {
+/** Gives the placeholder that takes a value's place. */
+export type Namer = (type: string, original: unknown) => string;
+
+/** Six digits at most, so that a phone or card number cannot hide in one. */
+const NUMBER = String.raw`_[1-9]\d{0,5}`;
+export const BUILT_IN_PLACEHOLDER: RegExp = new RegExp(String.raw`\[(?:${SPAN_TYPES.join("|")})(?:${NUMBER})?\]`, "g");
+/** Users' detectors bring types of their own. */
+const PLACEHOLDER = new RegExp(String.raw`\[(?:${SPAN_TYPES.join("|")}|[A-Z][A-Z\d_]{0,39}${NUMBER})\]`, "g");
+
+export function placeholderFor(type: string): string {
   return `[${type}]`;
 }
 
-/** The distinct placeholders in a value's strings and keys, at any depth, in order of appearance. */
+export function isPlaceholder(value: unknown): value is string {
+  return typeof value === "string" && value.startsWith("[") && value.match(PLACEHOLDER)?.[0] === value;
+}
+
+/** The distinct placeholders, numbered or not, in a value's strings and keys, at any depth, in order of appearance. */
 export function placeholdersIn(value: unknown): string[] {
   const found = new Set<string>();
   walk(value, (item, key) => {
@@ -16,4 +33,80 @@ export function placeholdersIn(value: unknown): string[] {
     }
   });
   return [...found];
+}
+
+/** Placeholders that `source` already holds are set aside first, so that none of them is given to a real value. */
+export function namerFor(placeholders: Placeholders | undefined, source: unknown): Namer {
+  if (placeholders === undefined) return placeholderFor;
+  if (!types.isMap(placeholders)) {
+    throw new SurefootError("invalid_option", `Redaction's "placeholders" is not a Map.`, "Pass new Map().");
+  }
+  const index = indexOf(placeholders);
+  for (const typed of placeholdersIn(source)) {
+    if (/\d\]$/.test(typed) && !placeholders.has(typed)) index.size = placeholders.set(typed, typed).size;
+  }
+  return (type, original) => {
+    if (type === "SECRET") return placeholderFor(type);
+    const identity = identityOf(original);
+    const given = index.byValue.get(identity);
+    if (given !== undefined && identityOf(placeholders.get(given)) === identity) return given;
+    let number = index.counts.get(type) ?? 0;
+    while (placeholders.has(`[${type}_${++number}]`));
+    const placeholder = `[${type}_${number}]`;
+    index.counts.set(type, number);
+    index.byValue.set(identity, placeholder);
+    index.size = placeholders.set(placeholder, original).size;
+    return placeholder;
+  };
+}
+
+interface Index {
+  size: number;
+  readonly byValue: Map<string, string>;
+  readonly counts: Map<string, number>;
+}
+
+/** Kept between calls, or each call would cost as much as the map is long. */
+const indexes = new WeakMap<Placeholders, Index>();
+
+function indexOf(placeholders: Placeholders): Index {
+  let index = indexes.get(placeholders);
+  if (index?.size !== placeholders.size) {
+    const byValue = new Map(Array.from(placeholders, ([placeholder, value]) => [identityOf(value), placeholder]));
+    index = { size: placeholders.size, byValue, counts: new Map() };
+    indexes.set(placeholders, index);
+  }
+  return index;
+}
+
+function identityOf(value: unknown): string {
+  if (typeof value === "string") return `=${value}`;
+  return inspect(value, { depth: null, maxArrayLength: null, maxStringLength: null, sorted: true });
+}
+
+/**
+ * Returns a copy with the originals put back, in keys too. A string that is exactly one placeholder gives the
+ * original with its type. Placeholders that the map lacks stay as they are.
+ */
+export function restore(value: unknown, placeholders: ReadonlyMap<string, unknown>): unknown {
+  const restored = (item: unknown): unknown => restore(item, placeholders);
+  const inText = (text: string): string =>
+    text.replace(PLACEHOLDER, (found) => (placeholders.has(found) ? asText(placeholders.get(found)) : found));
+  if (typeof value === "string") return placeholders.has(value) ? placeholders.get(value) : inText(value);
+  if (Array.isArray(value)) return value.map(restored);
+  if (types.isSet(value)) return new Set(Array.from(value, restored));
+  if (types.isMap(value)) return new Map(Array.from(value, ([key, item]) => [restored(key), restored(item)]));
+  if (isPlainObject(value)) {
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [inText(key), restored(item)]));
+  }
+  return isError(value) ? errorFrom(new Map(entriesOf(value).map(([key, item]) => [key, restored(item)]))) : value;
+}
+
+function asText(original: unknown): string {
+  if (types.isDate(original)) return String(original.toJSON());
+  if (typeof original !== "object" || original === null) return String(original);
+  return JSON.stringify(original, (_, item: unknown) => {
+    if (types.isMap(item) || types.isSet(item)) return [...item];
+    return typeof item === "bigint" ? String(item) : item;
+  });
 }

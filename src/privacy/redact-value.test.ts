@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { copy } from "../core/codec.js";
 import { freeze } from "../core/freeze.js";
-import { leafValues, redactValue } from "./redact-value.js";
+import { redactValue } from "./redact-value.js";
 
 const EMAIL = "ana@example.com";
 const printed = (value: unknown): string => inspect(value, { depth: null, showHidden: true, maxStringLength: null });
@@ -50,7 +50,7 @@ describe("redactValue", () => {
       { name: "TypeError", message: "Failed" },
       { name: "Ana", message: "Hello" },
     ];
-    expect(redactValue(value, { fields: ["name"] })).toEqual([value[0], { name: "[REDACTED]", message: "Hello" }]);
+    expect(redactValue(value, { fields: ["name"] })).toEqual([value[0], { name: "[PERSON]", message: "Hello" }]);
   });
 
   it("masks numbers that are a card, a known value or labelled by their key", () => {
@@ -112,9 +112,9 @@ describe("redactValue", () => {
       maxTokens: 50,
     };
     expect(redactValue(value)).toEqual({
-      headers: new Map([["Authorization", "[REDACTED]"]]),
-      "X-Api-Key": "[REDACTED]",
-      log: "Refused [REDACTED]",
+      headers: new Map([["Authorization", "[SECRET]"]]),
+      "X-Api-Key": "[SECRET]",
+      log: "Refused [SECRET]",
       maxTokens: 50,
     });
   });
@@ -155,17 +155,5 @@ describe("redactValue", () => {
       expect(redactValue(copy(masked, "payload"))).toEqual(masked);
     });
     fc.assert(property, { seed: 20270104, numRuns: 200 });
-  });
-});
-
-describe("leafValues", () => {
-  it("lists strings and numbers in order, without keys", () => {
-    const value = {
-      name: "Ana",
-      orders: [{ id: 7, paid: true }, new Set([8n])],
-      notes: new Map([["key", "late"]]),
-      none: null,
-    };
-    expect(leafValues(value)).toEqual(["Ana", "7", "8", "late"]);
   });
 });

@@ -1,14 +1,16 @@
 import { types } from "node:util";
 import { isPlainObject } from "../core/freeze.js";
 import { isCardNumber } from "./detectors/cards.js";
+import { type KnownValue, typeOfKnown } from "./known-types.js";
 import { KnownValues } from "./known-values.js";
-import { placeholderFor } from "./placeholders.js";
-import { findSpans, mask, textList } from "./redact.js";
+import { isPlaceholder, type Namer, namerFor, placeholderFor } from "./placeholders.js";
+import { findSpans, type MaskOptions, mask, textList, type WithDetectors } from "./redact.js";
 import { isSecretKey, labelFor, normalKey } from "./sensitive-keys.js";
 import type { Span } from "./span.js";
-import { entriesOf, isError, walk } from "./walk.js";
+import { type Detector, runDetectors } from "./user-detectors.js";
+import { entriesOf, errorFrom, HIDDEN_ERROR_KEYS, isError, walk } from "./walk.js";
 
-export interface RedactValueOptions {
+export interface RedactValueOptions extends MaskOptions {
   /** Known personal values. The text and numbers inside them, at any depth, are masked wherever they appear. */
   readonly values?: readonly unknown[];
   /** Keys whose whole value is masked, at any depth and where other text repeats it. Case, `_` and `-` are ignored. */
@@ -18,33 +20,48 @@ export interface RedactValueOptions {
 const REDACTED = placeholderFor("REDACTED");
 /** Well past what can be stored, well short of the call stack. */
 const MAX_DEPTH = 200;
-const HIDDEN_ERROR_KEYS: readonly unknown[] = ["name", "message", "stack"];
 
 /** Returns a masked copy. What cannot be looked into (a class instance, a function, a cycle) is masked whole. */
+export function redactValue(value: unknown, options: RedactValueOptions & WithDetectors): Promise<unknown>;
+export function redactValue(value: unknown, options?: RedactValueOptions): unknown;
 export function redactValue(value: unknown, options: RedactValueOptions = {}): unknown {
-  const fields = new Set(textList(options.fields, "fields").map(normalKey));
-  const isSensitive = (key: unknown, parent: object | undefined): boolean => {
-    // An error's name is its kind, whatever "name" means elsewhere in the payload.
-    if (typeof key !== "string" || (key === "name" && describesError(parent))) return false;
-    const normal = normalKey(key);
-    return fields.has(normal) || isSecretKey(normal);
-  };
-  const hidden: unknown[] = [];
-  walk(value, (item, key, parent) => {
-    if (isSensitive(key, parent)) hidden.push(item);
-  });
-  const hiddenText = leafValues(hidden).map((text) => text.replace(/^(?:bearer|basic) /i, ""));
-  return new Masker(new KnownValues([...leafValues(options.values), ...hiddenText]), isSensitive).copy(value, "");
+  if (options.detectors !== undefined) return redactLater(value, options, options.detectors);
+  return new Masker(value, options).copy(value, "");
 }
 
-/** The strings, numbers and dates inside a value, as text, in order. Keys are left out. */
-export function leafValues(value: unknown): string[] {
-  const leaves: string[] = [];
-  walk(value, (item) => {
-    if (typeof item === "string" || typeof item === "number" || typeof item === "bigint") leaves.push(String(item));
-    else if (types.isDate(item) && !Number.isNaN(item.getTime())) leaves.push(item.toISOString());
+async function redactLater(
+  value: unknown,
+  options: RedactValueOptions,
+  detectors: readonly Detector[],
+): Promise<unknown> {
+  // A rehearsal lists the texts that could show, so that detectors are never sent a field that is masked whole.
+  const texts = new Set<string>();
+  const note = (text: string): undefined => void texts.add(text);
+  new Masker(value, { ...options, placeholders: undefined }, note).copy(value, "");
+  const found = await runDetectors(detectors, texts);
+  const spansOf = (text: string): Span[] =>
+    // A text that nobody checked was put there while the detectors ran.
+    found.get(text) ?? [{ start: 0, end: text.length, type: "REDACTED" }];
+  return new Masker(value, options, spansOf).copy(value, "");
+}
+
+/** The strings, numbers and dates inside a value, as text, in order. */
+function leavesOf(value: unknown, outerKey?: unknown): KnownValue[] {
+  const leaves: KnownValue[] = [];
+  const secrets = new Set<unknown>();
+  walk(value, (item, ownKey, parent) => {
+    const key = ownKey ?? outerKey;
+    const isSecret = secrets.has(parent) || (typeof key === "string" && isSecretKey(normalKey(key)));
+    if (isSecret && typeof item === "object") secrets.add(item);
+    const text = textOf(item);
+    if (text !== undefined) leaves.push({ text: text.replace(/^(?:bearer|basic) /i, ""), key, isSecret });
   });
   return leaves;
+}
+
+function textOf(item: unknown): string | undefined {
+  if (typeof item === "string" || typeof item === "number" || typeof item === "bigint") return String(item);
+  return types.isDate(item) && !Number.isNaN(item.getTime()) ? item.toISOString() : undefined;
 }
 
 /** Recorded failures are plain objects. */
@@ -57,11 +74,23 @@ function describesError(value: unknown): boolean {
 
 class Masker {
   private readonly parents = new Set<object>();
+  private readonly fields: ReadonlySet<string>;
+  private readonly known: KnownValues;
+  private readonly name: Namer;
 
   constructor(
-    private readonly known: KnownValues,
-    private readonly isSensitive: (key: unknown, parent: object) => boolean,
-  ) {}
+    root: unknown,
+    options: RedactValueOptions,
+    private readonly givenSpans?: (text: string) => readonly Span[] | undefined,
+  ) {
+    this.fields = new Set(textList(options.fields, "fields").map(normalKey));
+    const known = [leavesOf(options.values)];
+    walk(root, (item, key, parent) => {
+      if (this.isSensitive(key, parent)) known.push(leavesOf(item, key));
+    });
+    this.known = new KnownValues(known.flat());
+    this.name = namerFor(options.placeholders, [root, options.values]);
+  }
 
   copy(value: unknown, label: string): unknown {
     if (typeof value === "string") return this.text(value, label);
@@ -74,27 +103,58 @@ class Masker {
     return masked;
   }
 
-  private text(text: string, label: string): string {
-    const spans = findSpans(label + text, this.known)
+  private isSensitive(key: unknown, parent: object | undefined): boolean {
+    // An error's name is its kind, whatever "name" means elsewhere in the payload.
+    if (typeof key !== "string" || (key === "name" && describesError(parent))) return false;
+    const normal = normalKey(key);
+    return this.fields.has(normal) || isSecretKey(normal);
+  }
+
+  private spans(text: string, label: string, given: readonly Span[] = []): Span[] {
+    const shifted =
+      (by: number) =>
+      (span: Span): Span => ({ ...span, start: Math.max(span.start + by, 0), end: span.end + by });
+    return findSpans(label + text, this.known, given.map(shifted(label.length)))
       .filter((span) => span.end > label.length)
-      .map(({ start, end, type }) => ({ start: Math.max(start - label.length, 0), end: end - label.length, type }));
-    return mask(text, spans);
+      .map(shifted(-label.length));
+  }
+
+  private text(text: string, label: string): string {
+    return mask(text, this.spans(text, label, this.givenSpans?.(text)), this.name);
   }
 
   /** A bare number is usually a count or a time, so the shape of a phone number is not enough. */
   private number(value: number | bigint, label: string): unknown {
     const text = String(value);
-    if (/^\d+$/.test(text) && isCardNumber(text)) return placeholderFor("CARD");
+    if (/^\d+$/.test(text) && isCardNumber(text)) return this.name("CARD", value);
     const found: Span[] = [];
     this.known.detect(text, found);
-    if (found.some((span) => span.start <= 1 && span.end === text.length)) return REDACTED;
-    const masked = label === "" ? text : this.text(text, label);
-    return masked === text ? value : masked;
+    const span =
+      found.find(({ start, end }) => start <= 1 && end === text.length) ??
+      (label === "" ? undefined : this.spans(text, label)[0]);
+    return span === undefined ? value : this.name(span.type, value);
+  }
+
+  private date(value: Date, label: string): unknown {
+    const copy = new Date(value.getTime());
+    const [span] = this.spans(textOf(value)?.slice(0, 10) ?? "", label);
+    return span === undefined ? copy : this.name(span.type, copy);
+  }
+
+  /** A field with a secret anywhere inside is a secret, as its original would carry that into the placeholders. */
+  private field(key: unknown, value: unknown): string {
+    if (isPlaceholder(value)) return value;
+    const leaves = leavesOf(value, key);
+    const holdsSecret = ({ text, isSecret }: KnownValue): boolean =>
+      isSecret === true || this.spans(text, "").some((span) => span.type === "SECRET");
+    if (isSecretKey(normalKey(String(key))) || leaves.some(holdsSecret)) return placeholderFor("SECRET");
+    const [leaf] = textOf(value) === undefined ? [] : leaves;
+    return this.name(leaf === undefined ? "REDACTED" : typeOfKnown(leaf), value);
   }
 
   private container(value: object, label: string): unknown {
     if (Array.isArray(value)) return Array.from(value, (item) => this.copy(item, label));
-    if (types.isDate(value)) return new Date(value.getTime());
+    if (types.isDate(value)) return this.date(value, label);
     if (types.isSet(value)) return new Set(Array.from(value, (item) => this.copy(item, label)));
     if (types.isMap(value)) return this.entries(value);
     if (isError(value)) return errorFrom(this.entries(value));
@@ -110,19 +170,8 @@ class Masker {
       let freeKey = maskedKey;
       while (masked.has(freeKey)) freeKey = `${String(maskedKey)} (${++repeats})`;
       const isHidden = item !== undefined && item !== null && this.isSensitive(key, parent);
-      masked.set(freeKey, isHidden ? REDACTED : this.copy(item, labelFor(key)));
+      masked.set(freeKey, isHidden ? this.field(key, item) : this.copy(item, labelFor(key)));
     }
     return masked;
   }
-}
-
-/** Shaped like an error that has been through the codec. */
-function errorFrom(entries: ReadonlyMap<unknown, unknown>): Error {
-  const error = new Error();
-  delete error.stack;
-  for (const [key, value] of entries) {
-    const enumerable = !HIDDEN_ERROR_KEYS.includes(key);
-    Object.defineProperty(error, String(key), { value, enumerable, writable: true, configurable: true });
-  }
-  return error;
 }

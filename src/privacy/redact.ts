@@ -1,13 +1,24 @@
 import { SurefootError } from "../core/errors.js";
 import { detectAll } from "./detectors/index.js";
 import { KnownValues } from "./known-values.js";
-import { placeholderFor } from "./placeholders.js";
+import { type Namer, namerFor, type Placeholders } from "./placeholders.js";
 import { BLANK, scanView } from "./scan-view.js";
 import { mergeSpans, replaceSpans, type Span } from "./span.js";
+import { type Detector, runDetectors } from "./user-detectors.js";
 
 export type { Span, SpanType } from "./span.js";
 
-export interface RedactOptions {
+export interface MaskOptions {
+  /** Numbers the placeholders. It is read and extended, so a value keeps its `[PERSON_1]` from call to call. */
+  readonly placeholders?: Placeholders | undefined;
+  /** Run beside the built-in ones. With them the result is a promise, which rejects if one of them fails. */
+  readonly detectors?: readonly Detector[] | undefined;
+}
+
+export type WithDetectors = { readonly detectors: readonly Detector[] };
+export type WithoutDetectors = { readonly detectors?: undefined };
+
+export interface RedactOptions extends MaskOptions {
   /** Known personal values, masked wherever they appear, whatever their letter case or spacing. */
   readonly values?: readonly string[];
 }
@@ -21,24 +32,39 @@ export interface Redaction {
 const MAX_PASSES = 6;
 
 /** Replaces personal data and secrets with placeholders such as `[EMAIL]`. Redacting the result changes nothing. */
-export function redact(text: string, options: RedactOptions = {}): Redaction {
-  if (typeof text !== "string") {
-    throw new SurefootError("invalid_input", `redact was given ${typeof text}, not text.`, "Pass a string.");
-  }
-  const spans = findSpans(text, new KnownValues(textList(options.values, "values")));
-  return { text: mask(text, spans), spans };
+export function redact(text: string, options: RedactOptions & WithDetectors): Promise<Redaction>;
+export function redact(text: string, options?: RedactOptions & WithoutDetectors): Redaction;
+export function redact(text: string, options?: RedactOptions): Redaction | Promise<Redaction>;
+export function redact(text: string, options: RedactOptions = {}): Redaction | Promise<Redaction> {
+  return options.detectors === undefined ? redactWith(text, options) : redactLater(text, options, options.detectors);
 }
 
-export function mask(text: string, spans: readonly Span[]): string {
-  return replaceSpans(text, spans, (span) => placeholderFor(span.type));
+async function redactLater(text: string, options: RedactOptions, detectors: readonly Detector[]): Promise<Redaction> {
+  const found = await runDetectors(detectors, new Set([checkedText(text)]));
+  return redactWith(text, options, found.get(text));
+}
+
+function redactWith(text: string, options: RedactOptions, given?: readonly Span[]): Redaction {
+  const values = textList(options.values, "values");
+  const spans = findSpans(checkedText(text), new KnownValues(values.map((text) => ({ text }))), given);
+  return { text: mask(text, spans, namerFor(options.placeholders, [text, values])), spans };
+}
+
+function checkedText(text: unknown): string {
+  if (typeof text === "string") return text;
+  throw new SurefootError("invalid_input", `redact was given ${typeof text}, not text.`, "Pass a string.");
+}
+
+export function mask(text: string, spans: readonly Span[], name: Namer): string {
+  return replaceSpans(text, spans, ({ start, end, type }) => name(type, text.slice(start, end)));
 }
 
 /** Masking one thing can uncover its neighbour, so the scan repeats until it finds nothing more. */
-export function findSpans(text: string, known: KnownValues): Span[] {
+export function findSpans(text: string, known: KnownValues, given: readonly Span[] = []): Span[] {
   let view = scanView(text);
   let spans: Span[] = [];
   for (let pass = 0; pass < MAX_PASSES; pass++) {
-    const found: Span[] = [];
+    const found = pass === 0 ? mergeSpans(given).flatMap((span) => aroundBlanks(view, span)) : [];
     detectAll(view, found);
     known.detect(view, found);
     if (found.length === 0) return spans;
@@ -47,7 +73,16 @@ export function findSpans(text: string, known: KnownValues): Span[] {
     spans = pass === 0 ? fresh : mergeSpans([...spans, ...fresh]);
   }
   // Only contrived text keeps uncovering more. Hiding all of it is safe and keeps the time linear.
-  return [{ start: 0, end: text.length, type: "REDACTED" }];
+  return mergeSpans([{ start: 0, end: text.length, type: "REDACTED" }, ...spans]);
+}
+
+/** A user's detector may take a placeholder for a name. */
+function aroundBlanks(view: string, { start, end, type }: Span): Span[] {
+  return Array.from(view.slice(start, end).matchAll(/[^\0]+/g), ({ 0: part, index }) => ({
+    start: start + index,
+    end: start + index + part.length,
+    type,
+  }));
 }
 
 /** A missing customer detail is skipped. A list of the wrong shape is refused, as it would silently mask nothing. */

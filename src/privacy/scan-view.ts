@@ -1,5 +1,5 @@
 // Detectors read a view of the text that has the same length, so their offsets need no translation.
-import { PLACEHOLDER } from "./placeholders.js";
+import { BUILT_IN_PLACEHOLDER } from "./placeholders.js";
 
 /**
  * Stands in the view for what is already masked. No detector may match or look across it: a result then cannot
@@ -24,7 +24,7 @@ export function blankOut(text: string): string {
 
 /** Blanks placeholders, and gives look-alike spaces, dashes, quotes and digits their ASCII form. */
 export function scanView(text: string): string {
-  let view = text.includes("[") ? text.replace(PLACEHOLDER, blankOut) : text;
+  let view = text.includes("[") ? text.replace(BUILT_IN_PLACEHOLDER, blankOut) : text;
   if (/[\u00a0-\uffff]/.test(view)) for (const [pattern, plain] of LOOKALIKES) view = view.replace(pattern, plain);
   return view;
 }

@@ -29,3 +29,16 @@ export function walk(root: unknown, visit: (value: unknown, key: unknown, parent
     }
   }
 }
+
+export const HIDDEN_ERROR_KEYS: readonly unknown[] = ["name", "message", "stack"];
+
+/** Shaped like an error that has been through the codec. */
+export function errorFrom(entries: ReadonlyMap<unknown, unknown>): Error {
+  const error = new Error();
+  delete error.stack;
+  for (const [key, value] of entries) {
+    const enumerable = !HIDDEN_ERROR_KEYS.includes(key);
+    Object.defineProperty(error, String(key), { value, enumerable, writable: true, configurable: true });
+  }
+  return error;
+}
