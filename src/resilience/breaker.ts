@@ -1,6 +1,7 @@
 import type { Callable, Wrapped } from "../core/call.js";
+import { untilAborted } from "./abort.js";
 import { type BreakerOptions, Circuit } from "./circuit.js";
-import { derive, nameOf, policy } from "./derive.js";
+import { derive, frameOf, named, nameOf, policy } from "./derive.js";
 
 /** Stops calling a failing dependency for a while. Make it once, and use it for every call to that dependency. */
 export function breaker<Input = void, Output = unknown>(
@@ -8,5 +9,10 @@ export function breaker<Input = void, Output = unknown>(
   options: BreakerOptions = {},
 ): Wrapped<Input, Output> {
   const circuit = new Circuit(options);
-  return policy(nameOf(fn, "breaker", options.name), (input, call) => circuit.run(fn, input, derive(call)));
+  const name = nameOf(fn, "breaker", options.name);
+  // A function that ignores an enclosing timeout would otherwise hang without ever being counted.
+  const watched = named<Callable<Input, Output>>(name, (input, call) =>
+    frameOf(call).isTimed ? untilAborted(fn(input, call), call.signal) : fn(input, call),
+  );
+  return policy(name, (input, call) => circuit.run(watched, input, derive(call)));
 }

@@ -85,7 +85,7 @@ export class Circuit implements SharedBreaker {
     if (now < this.nextProbe) {
       throw new SurefootError(
         "breaker_open",
-        `"${this.name ?? (fallbackName || "call")}" has been failing, so it was not called.`,
+        `"${this.name ?? (fallbackName || "anonymous")}" has been failing, so it was not called.`,
         `Use a fallback, or try again in ${Math.ceil((this.nextProbe - now) / 1000)} s.`,
       );
     }

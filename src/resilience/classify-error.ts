@@ -41,9 +41,9 @@ export function classifyError(error: unknown): ErrorClass {
 
 /** Whether the dependency is to blame, rather than the request or the caller. An unknown error is the dependency's. */
 export function isDependencyFailure(error: unknown): boolean {
-  const causes = causesOf(error);
+  const causes = causesOf(error).filter(({ code }) => code !== "all_failed");
   const kind = recognise(causes);
-  if (kind) return kind === "transient" || kind === "quota" || (statusOf(causes[0] ?? {}) ?? 0) >= 500;
+  if (kind) return kind === "transient" || kind === "quota";
   return !CALLER_FAULT.test(String(causes[0]?.name)) || causes[0]?.name === "AI_APICallError";
 }
 

@@ -26,9 +26,13 @@ export class Frame {
   writes: Write[] | undefined;
   /** Inside a write: whether, after this error, its function may be run again or another in its place. */
   allows: ((error: unknown, next: "repeat" | "replace") => boolean) | undefined;
+  /** Inside a `timeout`. */
+  isTimed: boolean;
   /** On the outermost frame: tells its writes from equal ones of other calls. */
   nonce: string | undefined;
-  private idleSignal: AbortSignal | undefined;
+  /** The call that this frame was made for, as opposed to a copy of it with another signal. */
+  call: Outer;
+  private madeSignal: AbortSignal | undefined;
 
   constructor(
     readonly parent: Frame | undefined,
@@ -36,14 +40,15 @@ export class Frame {
     private readonly source: Outer,
     /** The signal that the caller passed in, which costs nothing to look at. */
     readonly givenSignal: AbortSignal | undefined,
+    readonly canAbort: boolean,
   ) {
     this.allows = parent?.allows;
+    this.isTimed = parent?.isTimed ?? false;
   }
 
   get signal(): AbortSignal {
-    const signal = this.source?.signal ?? this.idleSignal ?? new AbortController().signal;
-    this.idleSignal = signal;
-    return signal;
+    this.madeSignal ??= this.source?.signal ?? new AbortController().signal;
+    return this.madeSignal;
   }
 
   /** This frame and those around it, from the inside out. */
@@ -70,7 +75,8 @@ const never = (): boolean => false;
 export function derive(call: Outer, changes: Partial<EffectCall> = {}): Call {
   const outer: Inner | undefined = call;
   const parent = outer?.[FRAME];
-  const frame = new Frame(parent, "signal" in changes ? changes : call, givenSignal(call));
+  const hasOwnSignal = "signal" in changes;
+  const frame = new Frame(parent, hasOwnSignal ? changes : call, givenSignal(call), hasOwnSignal || canAbort(call));
   // The call of a node's `ctx.effect`: whether it may be repeated is for the engine to say.
   if (!parent && outer?.key !== undefined) frame.allows = never;
   const inner: Inner = {
@@ -80,6 +86,7 @@ export function derive(call: Outer, changes: Partial<EffectCall> = {}): Call {
   };
   const key = changes.key ?? outer?.key;
   if (key !== undefined) inner.key = key;
+  frame.call = inner;
   return Object.defineProperty(inner, "signal", LAZY_SIGNAL) as Call;
 }
 
@@ -91,8 +98,14 @@ export function frameOf(call: Call): Frame {
 /** A node's signal is left alone: its engine refuses the spans of a node that it has stopped. */
 function givenSignal(call: Inner | undefined): AbortSignal | undefined {
   const frame = call?.[FRAME];
-  if (frame) return frame.givenSignal;
-  return call?.scope ? undefined : call?.signal;
+  if (frame && frame.call === call) return frame.givenSignal;
+  return call?.scope && !frame ? undefined : call?.signal;
+}
+
+/** False if reading the call's signal would only make one that never aborts. */
+export function canAbort(call: Inner | undefined): boolean {
+  const frame = call?.[FRAME];
+  return frame && frame.call === call ? frame.canAbort : call !== undefined && "signal" in call;
 }
 
 /** Opens a span if there is a scope. Either way `work` gets a call of its own. */
@@ -106,7 +119,7 @@ export async function inSpan<T>(
 }
 
 export function nameOf(fn: unknown, policy: string, given?: string): string {
-  if (typeof fn === "function") return label(given ?? (fn.name || "call"), "name");
+  if (typeof fn === "function") return label(given ?? (fn.name || "anonymous"), "name");
   throw new SurefootError(
     "invalid_option",
     `${policy} was given something that is not a function.`,

@@ -1,9 +1,9 @@
 import type { Call, Callable, Wrapped } from "../core/call.js";
-import { hasCode, isHalt, SurefootError } from "../core/errors.js";
+import { isHalt, SurefootError } from "../core/errors.js";
 import { refuseUnknown } from "../core/options.js";
 import { isDenial, isDependencyFailure } from "./classify-error.js";
 import { inSpan, nameOf, type Outer, policy } from "./derive.js";
-import { briefly } from "./error-facts.js";
+import { briefly, causesOf } from "./error-facts.js";
 import { whyFinal } from "./why-final.js";
 
 export interface FallbackOptions {
@@ -36,7 +36,8 @@ export function fallback<Input = void, Output = unknown>(
     const wanted = options.when?.(error);
     if (wanted !== undefined) return wanted ? undefined : "declined";
     // A cache must not hide a bug, or bring back a record that the source says is gone.
-    return !stale || hasCode(error, "breaker_open") || isDependencyFailure(error) ? undefined : "not an outage";
+    const isOutage = isDependencyFailure(error) || causesOf(error).some(({ code }) => code === "breaker_open");
+    return isOutage || !stale ? undefined : "not an outage";
   }
 
   function fallBack(input: Input, outer: Outer, first: unknown): Promise<Output> {

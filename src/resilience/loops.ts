@@ -48,6 +48,8 @@ export interface LoopOptions {
 export interface LoopDetector {
   /** Call once for each step that the agent chose, not for each retry of it. */
   observe(step: ToolStep): Loop | undefined;
+  /** After `observe` found nothing: a warning if the latest step is one short of a loop. The loop then says "stop". */
+  earlyWarning(): Loop | undefined;
   /** Call before executing a write. If it is among the observed steps, gives a loop: do not execute it then. */
   checkWrite(call: ToolCall): Loop | undefined;
   /** Forgets everything, as when a person says to go on. */
@@ -120,6 +122,12 @@ export function loopDetector(options: LoopOptions = {}): LoopDetector {
       const limit = pollers.get(tool);
       return limit === undefined ? add(step) : poll(step, limit);
     },
+    earlyWarning() {
+      const [latest] = history.steps.slice(-1);
+      const count = repeatsWithoutProgress(history.steps, window);
+      if (!latest || count < Math.max(2, repeats - 1) || history.warned.includes(latest.call)) return undefined;
+      return found("repeat", [latest], count);
+    },
     checkWrite(write) {
       const call = identify(write);
       const earlier = history.steps.filter((step) => step.call === call);
@@ -148,7 +156,7 @@ function repeatsWithoutProgress(steps: readonly Step[], window: number): number 
   let count = 0;
   for (let index = steps.length - 1; index >= Math.max(0, steps.length - window); index--) {
     if (same(steps[index], steps.at(-1))) count++;
-    else if (steps.findIndex((step) => same(step, steps[index])) === index && count > 1) break;
+    else if (steps.findIndex((step) => same(step, steps[index])) === index) break;
   }
   return count;
 }

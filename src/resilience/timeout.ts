@@ -3,7 +3,7 @@ import { type Duration, startTimer, toMilliseconds } from "../core/duration.js";
 import { isHalt, SurefootError } from "../core/errors.js";
 import { refuseUnknown } from "../core/options.js";
 import { onAbort } from "./abort.js";
-import { derive, frameOf, nameOf, type Outer, policy } from "./derive.js";
+import { canAbort, derive, frameOf, nameOf, type Outer, policy } from "./derive.js";
 
 /** Aborts the function's signal and stops waiting for it. What it returns or throws later is ignored. */
 export function timeout<Input = void, Output = unknown>(
@@ -23,6 +23,7 @@ export function timeout<Input = void, Output = unknown>(
       new Promise<Output>((resolve, reject) => {
         const cutoff = new Cutoff(outer);
         const call = derive(outer, cutoff);
+        frameOf(call).isTimed = true;
         const { givenSignal } = frameOf(call);
         const cut = (reason: unknown): void => {
           release();
@@ -73,7 +74,7 @@ class Cutoff {
     if (this.controller) return this.controller.signal;
     const controller = new AbortController();
     this.controller = controller;
-    const outer = this.outer?.signal;
+    const outer = canAbort(this.outer) ? this.outer?.signal : undefined;
     if (this.isCut) controller.abort(this.reason);
     else if (outer?.aborted) controller.abort(outer.reason);
     else if (outer && !this.isReleased) this.stopListening = onAbort(outer, () => controller.abort(outer.reason));

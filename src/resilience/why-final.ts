@@ -1,6 +1,6 @@
 import type { Call } from "../core/call.js";
-import { isHalt } from "../core/errors.js";
-import { frameOf } from "./derive.js";
+import { hasCode, isHalt } from "../core/errors.js";
+import { canAbort, frameOf } from "./derive.js";
 
 /**
  * Why no policy may follow up this failure of `call`, if there is a reason. `call` is the one that the failed work got.
@@ -8,7 +8,9 @@ import { frameOf } from "./derive.js";
  */
 export function whyFinal(error: unknown, call: Call, next: "repeat" | "replace"): string | undefined {
   if (isHalt(error)) return "halted";
-  if (call.signal.aborted) return "aborted";
+  if (canAbort(call) && call.signal.aborted) return "aborted";
+  // The engine has refused to run a `ctx.effect` again.
+  if (hasCode(error, "duplicate_name")) return "already carried out";
   const { writes = [], allows } = frameOf(call);
   const wrote = writes.some(({ ruledOut, idempotent }) => !ruledOut && !(idempotent && next === "repeat"));
   return wrote || allows?.(error, next) === false ? "a write may have been carried out" : undefined;
