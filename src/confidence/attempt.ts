@@ -50,7 +50,10 @@ export async function attemptTier(
     return { ...record, outcome, reason: failed?.error?.message ?? "it gave no answer" };
   }
   const candidate = { ...scored, ...verdictOf(scored, plan) };
-  return { ...record, ...explain(candidate, plan), candidate };
+  const { outcome, reason } = explain(candidate, plan);
+  const lost = outcome === "low_confidence" ? drawn.samples.filter((sample) => sample.error).length : 0;
+  const aside = lost > 0 ? `, as ${lost} of ${plan.samples} samples failed` : "";
+  return { ...record, outcome, reason: reason + aside, candidate };
 }
 
 function explain(candidate: Candidate & Verdict, plan: Plan): { outcome: AttemptOutcome; reason: string } {
@@ -68,5 +71,5 @@ function explain(candidate: Candidate & Verdict, plan: Plan): { outcome: Attempt
   const names = doubtful.filter((name) => name !== WHOLE);
   const where = `${names.slice(0, FIELDS_NAMED).join(", ")}${names.length > FIELDS_NAMED ? " and more" : ""}`;
   const reason = `confidence ${confidence} is under ${plan.minimum}${where && ` in ${where}`}`;
-  return { outcome: "low_confidence", reason: unreachable(candidate, plan.minimum, plan.weights) ?? reason };
+  return { outcome: "low_confidence", reason: unreachable(candidate, plan) ?? reason };
 }

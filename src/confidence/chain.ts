@@ -2,6 +2,7 @@ import type { Call, Wrapped } from "../core/call.js";
 import { SurefootError } from "../core/errors.js";
 import { Circuit } from "../resilience/circuit.js";
 import { inSpan, named } from "../resilience/derive.js";
+import { briefly } from "../resilience/error-facts.js";
 import { whyFinal } from "../resilience/why-final.js";
 import { attemptTier, type Rung } from "./attempt.js";
 import { total } from "./meter.js";
@@ -50,7 +51,8 @@ async function climb(rungs: readonly Rung[], input: unknown, outer: Call): Promi
     const turn = await inSpan(outer, { kind: "tier", name, remember: true }, async (call, notes) => {
       const attempt = await attemptTier(rung, input, earlier, call);
       call.signal.throwIfAborted();
-      const { outcome, reason } = attempt;
+      const { outcome } = attempt;
+      const reason = reasonForSpan(attempt);
       if (outcome === "accepted") {
         notes.next = `accept: ${reason}`;
         return { attempt, isLast: true };
@@ -64,6 +66,12 @@ async function climb(rungs: readonly Rung[], input: unknown, outer: Call): Promi
     if (turn.isLast) break;
   }
   return attempts;
+}
+
+/** Spans are exported, so they leave out the messages of checks and errors, which may quote the input. */
+function reasonForSpan({ outcome, reason, error, candidate }: Attempt): string {
+  if (outcome === "vetoed" || outcome === "doubted") return `a check ${outcome} the answer`;
+  return candidate ? reason : briefly(error);
 }
 
 function conclude(attempts: readonly Attempt[]): ChainResult {
@@ -86,7 +94,7 @@ function refuseIfHopeless(rungs: readonly Rung[], attempts: readonly Attempt[], 
   const reasons: string[] = [];
   for (const [index, { plan }] of rungs.entries()) {
     const candidate = attempts[index]?.candidate;
-    const reason = candidate && candidate.status !== "accepted" && unreachable(candidate, plan.minimum, plan.weights);
+    const reason = candidate && candidate.status !== "accepted" && unreachable(candidate, plan);
     if (!reason) return;
     reasons.push(`Tier "${plan.name}": ${reason}.`);
   }

@@ -8,7 +8,7 @@ import type { Sample, Spent } from "./result.js";
 import { type Draw, drawSample, SETTLED } from "./sample.js";
 import { score } from "./score.js";
 import { type Evidence, type Observation, pairShare, same, widestAgreement } from "./signals.js";
-import { ceiling, verdictOf } from "./verdict.js";
+import { attainable, ceiling, verdictOf } from "./verdict.js";
 
 export interface Gathered extends Spent {
   readonly samples: readonly Sample[];
@@ -69,12 +69,10 @@ export async function gather(draw: Omit<Draw, "stop">, earlier: unknown, call: C
  * up early, nor does any without an answer in hand, as the rest may still give a person a better draft.
  */
 function isSettled(evidence: Evidence, pending: number, plan: Plan): boolean {
-  const { observations, asked, hasSchema } = evidence;
-  const { weights, minimum, checks } = plan;
+  const { observations, asked } = evidence;
+  const { weights, minimum } = plan;
   if (observations.length === 0) return false;
-  const perfect = Object.keys(weights).filter(
-    (name) => (name !== "schema" || hasSchema) && (name !== "checks" || checks.length > 0),
-  );
+  const perfect = attainable(plan);
   const couldPass = (agreeing: number): boolean =>
     ceiling({ consistency: pairShare(agreeing, asked) }, perfect, weights) >= minimum;
   const agreeing = widestAgreement(observations);

@@ -8,7 +8,7 @@ import type { Check } from "./check.js";
 import { isAmount } from "./meter.js";
 import { DEFAULT_WEIGHTS, type Weights } from "./score.js";
 import { BUILT_IN_SIGNALS, isScore, type SignalValue } from "./signals.js";
-import { type Bands, ceiling } from "./verdict.js";
+import { attainable, ceiling, type Standard } from "./verdict.js";
 
 export interface TierCall extends Call {
   /** Which of the tier's samples this is, from 0. */
@@ -56,13 +56,12 @@ export interface ChainOptions<Input, Answer, Output = Answer> {
 }
 
 /** A tier with every default filled in, and all that it needs of its chain. */
-export interface Plan extends Bands, Pick<Tier, "name" | "run" | "cost" | "version"> {
+export interface Plan extends Standard, Pick<Tier, "name" | "run" | "cost" | "version"> {
   readonly chain: string;
   /** The name of the tier after this one. */
   readonly next: string | undefined;
   readonly samples: number;
   readonly timeoutMs: number;
-  readonly weights: Weights;
   readonly schema: Schema | undefined;
   readonly checks: readonly Check[];
   readonly signals: Readonly<Record<string, Signal>>;
@@ -103,7 +102,9 @@ export function planTiers(options: ChainOptions<unknown, unknown>): Plan[] {
     if (cost !== undefined) dollars(cost, `The cost of ${owner}`);
     const samples = wholeNumber(tier.samples ?? 3, `The number of samples of ${owner}`);
     insist(samples <= MOST_SAMPLES, `There are ${samples} samples in ${owner}.`, `Ask for at most ${MOST_SAMPLES}.`);
+    const applies = { schema, consistency: samples > 1, checks: checks.length > 0, agreement: index > 0, ...signals };
     const plan: Plan = {
+      measurable: Object.entries(applies).flatMap(([signal, holds]) => (holds ? [signal] : [])),
       ...{ ...shared, name, run, cost, samples, next: tiers[index + 1]?.name },
       version: version === undefined ? undefined : label(version, `The version of ${owner}`),
       minimum: share(tier.minimum ?? threshold, `The minimum of ${owner}`),
@@ -115,13 +116,13 @@ export function planTiers(options: ChainOptions<unknown, unknown>): Plan[] {
   });
 }
 
-function checkWeights({ weights, checks, minimum }: Plan, owner: string): void {
+function checkWeights(plan: Plan, owner: string): void {
+  const { weights, minimum } = plan;
   for (const [name, weight] of Object.entries(weights)) {
     insist(isAmount(weight), `The weight of "${name}" in ${owner} is ${weight}.`, "Give a number from 0 up.");
   }
-  const possible = Object.keys(weights).filter((name) => name !== "checks" || checks.length > 0);
   insist(
-    ceiling({}, possible, weights) >= minimum,
+    ceiling({}, [...attainable(plan), "confidence"], weights) >= minimum,
     `No answer of ${owner} could reach ${minimum}: nothing that has a weight is measured, apart from the schema.`,
     "Give consistency a weight, or add checks or a signal.",
   );

@@ -6,6 +6,7 @@ import { check } from "../core/schema.js";
 import type { Failure } from "../core/vocabulary.js";
 import { untilAborted } from "../resilience/abort.js";
 import { derive, inSpan } from "../resilience/derive.js";
+import { briefly, fieldsOf, statusOf } from "../resilience/error-facts.js";
 import { timeout } from "../resilience/timeout.js";
 import { show } from "./findings.js";
 import { Meter } from "./meter.js";
@@ -57,7 +58,7 @@ export function drawSample({ plan, input, stop, onError }: Draw, index: number, 
     if (bad && reading.outcome === "answered") reading = invalid(reading.output, badSignal(...bad));
     const signals = Object.fromEntries(reported.filter(([, value]) => isScore(value))) as Signals;
     const wasCutShort = reading.outcome === "stopped" || reading.outcome === "timeout";
-    notes.failure = reading.error?.message;
+    notes.failure = reading.error && briefly(reading.error);
     if (reading.outcome === "stopped") notes.next = "stopped: the outcome was settled";
     return { ...reading, signals, ...meter.close(notes, wasCutShort) };
   });
@@ -69,11 +70,14 @@ export function fresh<T>(value: T): T {
 }
 
 export function failureOf(error: unknown): Failure {
-  const { name, message, code } = Object(error) as Partial<Record<string, unknown>>;
+  const fields = fieldsOf(error);
+  const { name, message, code } = fields;
+  const status = statusOf(fields);
   return {
     name: typeof name === "string" ? name : "Error",
     message: typeof message === "string" ? message : `${show(error)} was thrown.`,
     ...(typeof code === "string" && { code }),
+    ...(status !== undefined && { status }),
   };
 }
 

@@ -29,12 +29,22 @@ export function ceiling(known: Signals, perfect: readonly string[], weights: Wei
   return confidenceOf({ ...Object.fromEntries(perfect.map((name) => [name, 1])), ...known }, weights);
 }
 
-/** Says which signals a tier would have to give, if even a flawless answer without them could not be accepted. */
-export function unreachable(candidate: Candidate, minimum: number, weights: Weights): string | undefined {
-  const given = new Set(Object.values(candidate.fields).flatMap(({ signals }) => Object.keys(signals)));
-  // Another input may bring an earlier answer to agree with, or something to check.
-  const most = ceiling({}, [...given, "checks", "agreement"], weights);
-  if (most >= minimum) return undefined;
+/** What a tier is held to. */
+export interface Standard extends Bands {
+  readonly weights: Weights;
+  /** The signals that the chain itself can work out for this tier. The tier may report more. */
+  readonly measurable: readonly string[];
+}
+
+/** Every signal that a tier might come to have. */
+export function attainable({ weights, measurable }: Standard): string[] {
+  return [...measurable, ...Object.keys(weights).filter((name) => !BUILT_IN_SIGNALS.includes(name))];
+}
+
+/** Says what a tier would have to report, if even a flawless answer with the same signals could not be accepted. */
+export function unreachable({ fields }: Candidate, { minimum, weights, measurable }: Standard): string | undefined {
+  const given = new Set([...measurable, ...Object.values(fields).flatMap(({ signals }) => Object.keys(signals))]);
+  if (ceiling({}, [...given], weights) >= minimum) return undefined;
   const missing = Object.keys(weights).filter(
     (name) => weights[name] !== 0 && !given.has(name) && !BUILT_IN_SIGNALS.includes(name),
   );
