@@ -81,13 +81,20 @@ test("with no cap, an unknown cost stays unknown", async () => {
   const tier = modelTier({ model: unlisted(await serve(says(GOOD))), schema });
   const { run, spans } = await inNode(tier.run);
   expect([run.exit, spans[0].cost, spans[0].attributes["surefoot.cost_known"]]).toEqual(["SUCCESS", undefined, false]);
-  expect((await chain({ tiers: [tier], schema })("Well?")).cost).not.toBe(0);
+  expect((await chain({ name: "ask", tiers: [tier], schema })("Well?")).costKnown).toBe(false);
 });
 
 test("a chain falls through a model that is cut off, and counts both", async () => {
   const tier = async (name, reply) =>
     modelTier({ name, model: (await serve(reply)).model, schema, samples: 1, price: { input: 0, output: 1000 } });
   const tiers = [await tier("small", says('{"ok":tr', { finish: "length" })), await tier("large", says(GOOD))];
-  const { run } = await inNode(chain({ tiers, schema }), 10);
+  const { run } = await inNode(chain({ name: "ask", tiers, schema }), 10);
   expect(run.state.result).toMatchObject({ answer: { ok: true }, tier: "large", cost: expect.closeTo(0.02) });
+});
+
+test("in a chain under a cap, a model without a price is not called, and the run says why", async () => {
+  const server = await serve();
+  const tiers = [modelTier({ model: unlisted(server), schema })];
+  const { run } = await inNode(chain({ name: "ask", tiers, schema }), 1);
+  expect([(run.error ?? run.state.result.attempts[0].error).code, server.requests]).toEqual(["unknown_price", []]);
 });

@@ -1,20 +1,14 @@
 import type { ModelMessage } from "ai";
-import {
-  type Duration,
-  digest,
-  refuseUnknown,
-  type Schema,
-  SurefootError,
-  type Wrapped,
-  wholeNumber,
-} from "../index.js";
+import { digest, refuseUnknown, type Schema, SurefootError, type Tier, type Wrapped, wholeNumber } from "../index.js";
 import { type AnswerFormat, answerFormat } from "./answer-format.js";
 import { modelCaller } from "./call-model.js";
 import { MODEL_OPTIONS, type ModelOptions, readModelOptions } from "./model.js";
 import { shapeOf } from "./shape.js";
 import { requireWhole, truncated } from "./whole-reply.js";
 
-export interface ModelTierOptions<Input, Output> extends ModelOptions {
+type ForChain = Pick<Tier, "minimum" | "samples" | "timeout" | "weights">;
+
+export interface ModelTierOptions<Input, Output> extends ModelOptions, ForChain {
   /** Any Standard Schema that can be written as JSON Schema. */
   readonly schema: Schema<unknown, Output>;
   readonly system?: string;
@@ -26,26 +20,22 @@ export interface ModelTierOptions<Input, Output> extends ModelOptions {
   readonly logprobs?: boolean;
   /** By default the model's ID. */
   readonly name?: string;
-  readonly minimum?: number;
-  readonly samples?: number;
-  readonly timeout?: Duration;
 }
 
-export interface ModelTier<Input, Output>
-  extends Pick<ModelTierOptions<Input, Output>, "minimum" | "samples" | "timeout"> {
+export interface ModelTier<Input, Output> extends ForChain {
   readonly name: string;
   /** Changes with the model, its settings, the prompt's code and the schema. */
   readonly version: string;
   readonly run: Wrapped<Input, Output>;
 }
 
-const OPTIONS = [...MODEL_OPTIONS, ..."schema system prompt reasks logprobs name minimum samples timeout".split(" ")];
+const OWN_OPTIONS = "schema system prompt reasks logprobs name minimum samples timeout weights";
 
 /** A model as a tier of a chain. Its `run` also works alone, as a function from an input to a checked answer. */
 export function modelTier<Input = unknown, Output = unknown>(
   options: ModelTierOptions<Input, Output>,
 ): ModelTier<Input, Output> {
-  refuseUnknown(options ?? {}, OPTIONS, "modelTier");
+  refuseUnknown(options ?? {}, [...MODEL_OPTIONS, ...OWN_OPTIONS.split(" ")], "modelTier");
   const settings = readModelOptions(options ?? {});
   const { model, schema, system, prompt = asText, reasks = 2, logprobs, name = model.modelId } = options;
   if (!schema?.["~standard"] || typeof prompt !== "function") {
@@ -84,10 +74,10 @@ export function modelTier<Input = unknown, Output = unknown>(
       ];
     }
   };
-  const { minimum, samples, timeout, temperature, providerOptions } = options;
+  const { minimum, samples, timeout, weights, temperature, providerOptions } = options;
   const tuning = JSON.stringify([system, temperature, providerOptions]);
   const version = digest(model.provider, model.modelId, tuning, String(prompt), describe(schema));
-  return { name, version, run, minimum, samples, timeout };
+  return { name, version, run, minimum, samples, timeout, weights };
 }
 
 function asText(input: unknown): string {

@@ -64,9 +64,8 @@ export async function act(state: AgentState, toolbox: Toolbox, ctx: Context): Pr
     return answered(state, failure("Not run", error), { overruled });
   }
   const invocation = { input, toolCallId: (state.pending[0] as ToolCall).id, messages: messagesOf(state) };
-  const output = await tool.run(invocation, args, state.calls.length + 1, ctx);
-  // An action that threw comes back here only if it is known not to have happened.
-  const ranWith = output.type === "error-text" ? undefined : args;
+  const { output, happened } = await tool.run(invocation, args, state.calls.length + 1, ctx);
+  const ranWith = happened ? args : undefined;
   return answered(state, overruled ? prefaced(output, overruled) : output, { ranWith, overruled });
 }
 

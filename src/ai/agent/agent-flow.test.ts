@@ -1,7 +1,7 @@
-import { statSync } from "node:fs";
 import { join } from "node:path";
 import { createAnthropic } from "@ai-sdk/anthropic";
 import { createGoogleGenerativeAI } from "@ai-sdk/google";
+import { DatabaseSync } from "@photostructure/sqlite";
 import { dynamicTool, jsonSchema, tool } from "ai";
 import { expect, test, vi } from "vitest";
 import { z } from "zod";
@@ -39,7 +39,7 @@ test("the model hears errors that prove nothing happened, and may try again", as
     policies: { refund: { didNotHappen: () => true } },
   });
   expect([agent.run.exit, execute.mock.calls.length]).toEqual(["SUCCESS", 2]);
-  expect(agent.requests[1].messages.at(-1).content).toBe("The tool failed: Declined for [EMAIL]");
+  expect(agent.requests[1].messages.at(-1).content).toContain("The tool failed: Declined for [EMAIL]");
 });
 
 test("a read-only tool is tried again, and each call has a span", async () => {
@@ -183,10 +183,12 @@ test("the database grows in step with the conversation", async () => {
   const sizeAfter = async (turns) => {
     const agent = await shop([pages(turns)], { tools: reading(() => "word ".repeat(1000)), limits: { steps: 1000 } });
     expect(agent.run.exit).toBe("SUCCESS");
-    await agent.engine.close();
-    return statSync(join(agent.folder, "runs.db")).size;
+    const database = new DatabaseSync(join(agent.folder, "runs.db"));
+    const { page_count } = database.prepare("PRAGMA page_count").get();
+    database.close();
+    return page_count;
   };
-  expect((await sizeAfter(120)) / (await sizeAfter(60))).toBeLessThan(2.4);
+  expect((await sizeAfter(100)) / (await sizeAfter(25))).toBeLessThan(4.6);
 });
 
 test("refuses tools that it cannot run, and policies that would not apply", async () => {

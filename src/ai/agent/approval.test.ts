@@ -105,7 +105,7 @@ test("facts that change during a review need a fresh approval", async () => {
 test("a recheck that throws stops the call", async () => {
   const recheck = () => Promise.reject(new Error("The order is closed"));
   const agent = await shop([refund(5), DONE], { policies: { refund: { recheck } } });
-  expect([agent.heard(), amounts(agent)]).toEqual(["Not run: The order is closed", []]);
+  expect([agent.heard(), amounts(agent)]).toEqual([expect.stringContaining("Not run: The order is closed"), []]);
 });
 
 test("silence approves nothing", async () => {

@@ -40,6 +40,11 @@ interface Invocation {
   readonly messages: ModelMessage[];
 }
 
+interface Ran {
+  readonly output: ToolOutput;
+  readonly happened: boolean;
+}
+
 const POLICY = ["readOnly", "idempotent", "repeatable", "didNotHappen", "recheck", "timeout"];
 
 export class AgentTool {
@@ -88,7 +93,7 @@ export class AgentTool {
   }
 
   /** `number` is the call's place in the run. A model's own call IDs need not be unique. */
-  async run(invocation: Invocation, args: unknown, number: number, ctx: Context): Promise<ToolOutput> {
+  async run(invocation: Invocation, args: unknown, number: number, ctx: Context): Promise<Ran> {
     const { name, policy } = this;
     const { readOnly, idempotent, didNotHappen } = policy;
     const traced = (call: Call, toolCallId: string): Promise<unknown> =>
@@ -108,9 +113,10 @@ export class AgentTool {
             show: { tool: name, args },
           }));
     } catch (error) {
-      return failure("The tool failed", error);
+      // An effect throws only what proves that it did not happen; the rest halts the node.
+      return { output: failure("The tool failed", error), happened: false };
     }
-    return this.toOutput(result, invocation);
+    return { output: await this.toOutput(result, invocation), happened: true };
   }
 
   private async toOutput(output: unknown, { input, toolCallId }: Invocation): Promise<ToolOutput> {

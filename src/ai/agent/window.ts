@@ -24,7 +24,8 @@ export function windowOf(history: readonly ModelMessage[], room: number): ModelM
 
 function shortened(turns: ModelMessage[], room: number): ModelMessage[] {
   let fitted = turns;
-  for (let length = room * 3; length >= SHORTEST_RESULT && estimateTokens(fitted) > room; length *= 0.7) {
+  let length = Math.max(room * 3, SHORTEST_RESULT);
+  for (; length >= SHORTEST_RESULT && estimateTokens(fitted) > room; length *= 0.7) {
     fitted = turns.map((message) =>
       message.role === "tool"
         ? { ...message, content: message.content.map((part) => cut(part as ToolResultPart, Math.floor(length))) }
