@@ -1,7 +1,7 @@
 import type { Callable, Wrapped } from "../core/call.js";
 import { untilAborted } from "./abort.js";
 import { type BreakerOptions, Circuit } from "./circuit.js";
-import { derive, frameOf, named, nameOf, policy } from "./derive.js";
+import { asInner, frameOf, named, nameOf, policy } from "./derive.js";
 
 /** Stops calling a failing dependency for a while. Make it once, and use it for every call to that dependency. */
 export function breaker<Input = void, Output = unknown>(
@@ -14,5 +14,5 @@ export function breaker<Input = void, Output = unknown>(
   const watched = named<Callable<Input, Output>>(name, (input, call) =>
     frameOf(call).isTimed ? untilAborted(fn(input, call), call.signal) : fn(input, call),
   );
-  return policy(name, (input, call) => circuit.run(watched, input, derive(call)));
+  return policy(name, (input, call) => circuit.run(watched, input, asInner(call)));
 }

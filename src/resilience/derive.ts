@@ -90,6 +90,11 @@ export function derive(call: Outer, changes: Partial<EffectCall> = {}): Call {
   return Object.defineProperty(inner, "signal", LAZY_SIGNAL) as Call;
 }
 
+/** For a policy that has nothing of its own to put on the call. */
+export function asInner(call: Inner | undefined): Call {
+  return call && call[FRAME]?.call === call ? (call as Call) : derive(call);
+}
+
 /** For calls that `derive` made. */
 export function frameOf(call: Call): Frame {
   return (call as Inner)[FRAME] as Frame;
@@ -109,13 +114,17 @@ export function canAbort(call: Inner | undefined): boolean {
 }
 
 /** Opens a span if there is a scope. Either way `work` gets a call of its own. */
-export async function inSpan<T>(
+export function inSpan<T>(
   call: Outer,
   start: SpanStart,
   work: (call: Call, notes: SpanNotes) => Awaitable<T>,
 ): Promise<T> {
-  if (!call?.scope) return await work(derive(call), {});
-  return await call.scope.span(start, (scope, notes) => work(derive(call, { scope }), notes));
+  if (call?.scope) return call.scope.span(start, (scope, notes) => work(derive(call, { scope }), notes));
+  try {
+    return Promise.resolve(work(derive(call), {}));
+  } catch (error) {
+    return Promise.reject(error);
+  }
 }
 
 export function nameOf(fn: unknown, policy: string, given?: string): string {

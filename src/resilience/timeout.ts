@@ -43,6 +43,7 @@ export function timeout<Input = void, Output = unknown>(
             settle(outcome);
           };
         const timer = startTimer(ms, () => cut(tooSlow()));
+        cutoff.watched = givenSignal;
         const stopListening = givenSignal && onAbort(givenSignal, () => cut(givenSignal.reason));
         try {
           Promise.resolve(fn(input, call)).then(settleWith(resolve), settleWith(reject));
@@ -63,6 +64,8 @@ async function haltAmongWrites(call: Call): Promise<unknown> {
 /** A signal that is made, and tied to the outer one, only if someone asks for it. */
 class Cutoff {
   isCut = false;
+  /** The timeout already listens to this one. */
+  watched: AbortSignal | undefined;
   private reason: unknown;
   private isReleased = false;
   private controller: AbortController | undefined;
@@ -77,7 +80,8 @@ class Cutoff {
     const outer = canAbort(this.outer) ? this.outer?.signal : undefined;
     if (this.isCut) controller.abort(this.reason);
     else if (outer?.aborted) controller.abort(outer.reason);
-    else if (outer && !this.isReleased) this.stopListening = onAbort(outer, () => controller.abort(outer.reason));
+    else if (outer && outer !== this.watched && !this.isReleased)
+      this.stopListening = onAbort(outer, () => controller.abort(outer.reason));
     return controller.signal;
   }
 
