@@ -1,0 +1,52 @@
+import { oneOf, refuseUnknown } from "../../core/options.js";
+import type { Check } from "../check.js";
+import { type DateOrder, datesIn, isDay } from "./dates-in.js";
+import { doubt, eachValue, textOf, valueAt, veto } from "./fields.js";
+
+export interface DateOptions {
+  /** How the sources write 03/04/2024. Without it, such a date is doubted unless its source shows the order. */
+  readonly order?: DateOrder;
+  /** The date cannot lie in the future. */
+  readonly past?: boolean;
+  readonly earliest?: string;
+}
+
+/** The furthest that any place's clock is ahead of UTC. */
+const LATEST_ZONE_MS = 14 * 3_600_000;
+
+/** The field is a real day, written YYYY-MM-DD, and the source's spelling of it can mean no other. */
+export function validDate(field: string, options: DateOptions = {}): Check {
+  refuseUnknown(options, ["order", "past", "earliest"], "validDate");
+  const { order, past, earliest = "" } = options;
+  if (order !== undefined) oneOf(["day-first", "month-first"], order, "The order of dates");
+  return eachValue(field, (value, input) => {
+    if (!isDay(value)) return veto("This is not a real day, written as YYYY-MM-DD.");
+    const today = new Date(Date.now() + LATEST_ZONE_MS).toISOString().slice(0, 10);
+    if (past && value > today) return veto("The date is in the future.");
+    if (value < earliest) return veto(`The date is before ${earliest}.`);
+
+    const text = textOf(input) ?? "";
+    const isPossible = (day: string): boolean => day >= earliest && !(past && day > today);
+    const mentions = datesIn(text, order).filter(({ readings }) => readings.includes(value));
+    const others = mentions.map(({ readings }) => readings.filter((day) => day !== value && isPossible(day)));
+    if (mentions.length === 0) {
+      const isSwapped = order !== undefined && datesIn(text).some(({ readings }) => readings.includes(value));
+      return isSwapped ? doubt(`Read ${order}, the document gives another date.`) : undefined;
+    }
+    if (others.some((days) => days.length === 0)) return undefined;
+    const onlyCentury = others.flat().every((day) => day.slice(2) === value.slice(2));
+    return doubt(
+      onlyCentury ? "The year is written without its century." : "The day and the month could be either way round.",
+    );
+  });
+}
+
+/** The first field's day is not after the second's. Either could be the wrong one, so both are named. */
+export function datesInOrder(earlier: string, later: string): Check {
+  return (answer) => {
+    const [first, second] = [valueAt(answer, earlier), valueAt(answer, later)];
+    if (!isDay(first) || !isDay(second)) return [];
+    const objection = first > second ? veto(`${earlier} is after ${later}.`) : undefined;
+    return [earlier, later].map((field) => ({ field, outcome: "pass" as const, ...objection }));
+  };
+}

@@ -1,0 +1,56 @@
+import type { Place } from "../check.js";
+
+export interface NumberMention extends Place {
+  /** The likelier first. Only a spelling such as `1,234` or `1.234` has two. */
+  readonly readings: readonly number[];
+}
+
+const SMALL =
+  "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split(
+    " ",
+  );
+const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
+const WORDS = new RegExp(
+  String.raw`(?<!(?:hundred|thousand)(?: and)? )\b(?:(${TENS.join("|")})(?:[- ](${SMALL.slice(1, 10).join("|")}))?|(${SMALL.join("|")}))\b(?![- ](?:hundred|thousand|million|${SMALL.slice(1, 10).join("|")})\b)`,
+  "gi",
+);
+const DIGITS = /\d{1,3}(?:[\u00a0\u202f'’]\d{3}){1,6}(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)*|(?<![\p{L}\d.])\.\d+/gu;
+const CURRENCY = String.raw`(?:[A-Z]{0,2}\p{Sc}|RM|USD|EUR|GBP|CHF|CAD|AUD|INR|MYR|SGD|Rs\.?)`;
+const AFTER_CURRENCY = new RegExp(String.raw`(?<!\p{L})${CURRENCY}$`, "u");
+const MINUS = new RegExp(String.raw`(?:(?<![\p{L}\d-])[-−](?:${CURRENCY} ?)?|${CURRENCY}[-−])$`, "u");
+const AMOUNT = new RegExp(String.raw`^[-−]?(?:${CURRENCY} ?)?[-−]?[\d.,]+(?: ?${CURRENCY})?$`, "u");
+const WITH_POINT = /^(?:\d*|[1-9]\d{0,2}(?:,\d\d)*(?:,\d{3})+)(?:\.\d+)?$/;
+const WITH_COMMA = /^(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?$/;
+const LONGEST_NUMBER = 40;
+
+/** The numbers in a text, in digits or in English words up to 99. The digits of a code such as `P-1001` are none. */
+export function numbersIn(text: string): NumberMention[] {
+  const mentions: NumberMention[] = [];
+  for (const { 0: written, index } of text.matchAll(DIGITS)) {
+    if (written.length > LONGEST_NUMBER) continue;
+    const before = text.slice(Math.max(0, index - 8), index);
+    const minus = MINUS.exec(before)?.[0] ?? "";
+    if (!minus && /\p{L}[-_]?$/u.test(before) && !AFTER_CURRENCY.test(before)) continue;
+    const readings = readingsOf(written).map((value) => (minus ? -value : value));
+    if (readings.length > 0) mentions.push({ start: index - minus.length, end: index + written.length, readings });
+  }
+  for (const { 0: written, 1: tens = "", 2: unit, 3: small, index } of text.matchAll(WORDS)) {
+    const ones = SMALL.indexOf((unit ?? small ?? "zero").toLowerCase());
+    const value = ones + (tens ? 20 + 10 * TENS.indexOf(tens.toLowerCase()) : 0);
+    mentions.push({ start: index, end: index + written.length, readings: [value] });
+  }
+  return mentions.sort((a, b) => a.start - b.start);
+}
+
+/** What a text such as "$1,250.00" stands for. Bare digits are no amount: they may be an ID, whose zeros count. */
+export function amountOf(text: string): number | undefined {
+  return AMOUNT.test(text) && /\D/.test(text) ? numbersIn(text)[0]?.readings[0] : undefined;
+}
+
+function readingsOf(written: string): number[] {
+  const bare = written.replace(/[^\d.,]/g, "");
+  const point = WITH_POINT.test(bare) ? [Number(bare.replaceAll(",", ""))] : [];
+  const comma = WITH_COMMA.test(bare) ? [Number(bare.replaceAll(".", "").replace(",", "."))] : [];
+  // Past this size, numbers with different digits compare as equal.
+  return [...new Set([...point, ...comma])].filter((value) => value <= Number.MAX_SAFE_INTEGER);
+}
