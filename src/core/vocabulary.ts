@@ -14,6 +14,8 @@ export type Priority = (typeof PRIORITIES)[number];
 export interface Answer {
   readonly decision: Decision;
   readonly by: string;
+  /** In a two-person review, who gave the answer that `by` agreed to. */
+  readonly firstBy?: string;
   /** Required by `edit`, refused with any other decision. */
   readonly value?: unknown;
   readonly note?: string;

@@ -1,127 +1,127 @@
 // The main loop. It adds entries to a claimed run until the run stops, and never starts a node ahead of the disk.
 import { copy } from "../core/codec.js";
+import { label } from "../core/options.js";
 import { type Answer, EXITS, isOneOf } from "../core/vocabulary.js";
-import type { CodeNode, Edge, Flow, ReviewNode } from "../flow/flow.js";
+import type { CodeNode, Edge, ReviewNode } from "../flow/flow.js";
 import { chooseEdge } from "../flow/routes.js";
 import { applyChanges, type Change } from "../journal/changes.js";
-import type { RunLog } from "../journal/run-log.js";
+import type { RunRecord } from "../journal/fold.js";
 import { IDEMPOTENT_TRIES } from "./calls.js";
 import { end, fail, failToRedact } from "./exits.js";
+import type { Job } from "./job.js";
 import { failureOf } from "./masking.js";
 import { changesFrom, changesFromEdit } from "./patch.js";
-import { approval, type Shown, unknownEffect } from "./questions.js";
+import { askAboutEffect, askApproval, type Shown } from "./questions.js";
+import { DEFAULT_QUEUE } from "./queues.js";
 import { viewOf } from "./run.js";
-import { type Services, Visit, type VisitEnd } from "./visit.js";
+import { Visit, type VisitEnd } from "./visit.js";
 
 /** A node that kills its process every time would otherwise take each worker down in turn. */
 const MAX_RECOVERIES = 5;
 
-export async function advance(flow: Flow, log: RunLog, services: Services): Promise<void> {
-  const { run } = log;
-  while (run.position.status === "running") {
-    const node = flow.nodes.get(run.node);
-    if (isOneOf(EXITS, run.node)) end(flow, log, run.node, run.routeReason);
-    else if (node?.kind === "review" && run.verdict) await followVerdict(flow, log, node, run.verdict);
-    else if (run.verdict) end(flow, log, "ESCALATE", "effect_outcome_unknown");
-    else if (askAboutEffect(flow, log) || breachesLimit(flow, log)) break;
-    else if (node?.kind === "review") askForApproval(flow, log, node);
-    else if (services.isClosing()) log.add({ type: "released" });
-    else await visitNode(flow, log, node as CodeNode, services);
+export async function advance(job: Job): Promise<void> {
+  while (job.log.run.position.status === "running") await takeStep(job);
+  await job.log.flush();
+}
+
+function takeStep(job: Job): Promise<void> | void {
+  const { run } = job.log;
+  if (isOneOf(EXITS, run.node)) return end(job, run.node, run.routeReason);
+  const node = job.flow.nodes.get(run.node);
+  if (run.verdict) {
+    return node?.kind === "review"
+      ? followVerdict(job, node, run.verdict)
+      : end(job, "ESCALATE", "effect_outcome_unknown");
   }
-  await log.flush();
+  const effect = effectInDoubt(run);
+  if (effect !== undefined) return ask(job, effect, undefined);
+  const breach = breachedLimit(job);
+  if (breach) return end(job, "ESCALATE", breach);
+  if (node?.kind === "review") return reachReview(job, node);
+  return job.services.isClosing() ? job.log.add({ type: "released" }) : visitNode(job, node as CodeNode);
 }
 
-function breachesLimit(flow: Flow, log: RunLog): boolean {
-  const { steps, workedMs, recoveries } = log.run;
-  if (recoveries > MAX_RECOVERIES) end(flow, log, "ESCALATE", "recovery_limit");
-  else if (steps >= flow.limits.steps) end(flow, log, "ESCALATE", "step_limit");
-  else if (workedMs >= flow.limits.timeMs) end(flow, log, "ESCALATE", "time_limit");
-  else return false;
-  return true;
+function breachedLimit({ flow: { limits }, log: { run } }: Job): string | undefined {
+  if (run.recoveries > MAX_RECOVERIES) return "recovery_limit";
+  if (run.steps >= limits.steps) return "step_limit";
+  return run.workedMs >= limits.timeMs ? "time_limit" : undefined;
 }
 
-async function visitNode(flow: Flow, log: RunLog, node: CodeNode, services: Services): Promise<void> {
-  await log.flush();
+async function visitNode(job: Job, node: CodeNode): Promise<void> {
+  const { flow, log } = job;
   const { run } = log;
+  await log.flush();
   const timeLeft = flow.limits.timeMs - run.workedMs;
   const began = performance.now();
-  const visit = await new Visit(flow, log, services).run(node, viewOf(run), Math.min(node.timeoutMs, timeLeft));
+  const visit = await new Visit(job).run(node, viewOf(run), Math.min(node.timeoutMs, timeLeft));
   const ms = Math.round(performance.now() - began);
   if (visit.how === "interrupted") throw visit.error;
-  if (run.unsettled.size > 0) return handleUnsettled(flow, log, visit, ms);
+  if (run.unsettled.size > 0) return handleUnsettled(job, visit, ms);
   if (visit.how === "timed_out")
-    return fail(flow, log, node.timeoutMs < timeLeft ? "node_timeout" : "time_limit", visit.error);
-  if (visit.how === "over_budget") return fail(flow, log, "spend_limit", visit.error);
-  if (visit.how !== "returned") return fail(flow, log, "node_failed", visit.error);
+    return fail(job, node.timeoutMs < timeLeft ? "node_timeout" : "time_limit", visit.error);
+  if (visit.how === "over_budget") return fail(job, "spend_limit", visit.error);
+  if (visit.how !== "returned") return fail(job, "node_failed", visit.error);
 
   let changes: Change[];
   try {
     changes = await changesFrom(flow, run, visit.patch, `The result of node "${run.node}"`);
   } catch (error) {
-    return fail(flow, log, "invalid_patch", error);
+    return fail(job, "invalid_patch", error);
   }
   try {
     const view = node.rules.length > 0 ? viewOf({ ...run, state: applyChanges(run.state, changes) }) : run.state;
-    leave(log, changes, chooseEdge(node, view), ms);
+    leave(job, changes, chooseEdge(node, view), ms);
   } catch (error) {
-    leave(log, changes, { to: "ESCALATE", reason: "rule_failed" }, ms);
-    fail(flow, log, "rule_failed", error);
+    leave(job, changes, { to: "ESCALATE", reason: "rule_failed" }, ms);
+    await fail(job, "rule_failed", error);
   }
 }
 
-function leave(log: RunLog, changes: readonly Change[], { to, reason }: Edge, ms: number): void {
+function leave({ log }: Job, changes: readonly Change[], { to, reason }: Edge, ms: number): void {
   log.add({ type: "left", node: log.run.node, changes, to, reason, ms });
 }
 
 /** No run leaves a node while it is unknown whether one of the node's effects happened. */
-function handleUnsettled(flow: Flow, log: RunLog, visit: VisitEnd, ms: number): void {
-  const [oldest] = log.run.unsettled.keys();
-  if (visit.how === "timed_out") {
-    log.add({ type: "timed_out", ms });
-    askAboutEffect(flow, log, visit.error);
-  } else if (visit.how === "in_doubt") ask(flow, log, visit.effect, visit.error);
-  else ask(flow, log, oldest as string, undefined);
+async function handleUnsettled(job: Job, visit: VisitEnd, ms: number): Promise<void> {
+  const { log } = job;
+  if (visit.how === "in_doubt") return ask(job, visit.effect, visit.error);
+  if (visit.how !== "timed_out") return ask(job, [...log.run.unsettled.keys()][0] as string, undefined);
+  log.add({ type: "timed_out", ms });
+  const effect = effectInDoubt(log.run);
+  if (effect !== undefined) await ask(job, effect, visit.error);
 }
 
-/** Asks about the first effect in doubt that may not simply be repeated, if there is one. */
-function askAboutEffect(flow: Flow, log: RunLog, error?: unknown): boolean {
-  for (const { name, idempotent, tries } of log.run.unsettled.values()) {
-    if (idempotent && tries < IDEMPOTENT_TRIES) continue;
-    ask(flow, log, name, error);
-    return true;
-  }
-  return false;
+/** The first effect with an unknown outcome that may not simply be repeated. */
+function effectInDoubt({ unsettled }: RunRecord): string | undefined {
+  if (unsettled.size === 0) return undefined;
+  return [...unsettled.values()].find(({ idempotent, tries }) => !idempotent || tries >= IDEMPOTENT_TRIES)?.name;
 }
 
-function ask(flow: Flow, log: RunLog, effect: string, thrown: unknown): void {
-  const error = thrown === undefined ? undefined : failureOf(flow, log.run, thrown);
-  try {
-    log.add({ type: "asked", review: unknownEffect(flow, log.run, effect, error), effect, error });
-  } catch {
-    failToRedact(flow, log);
-  }
+async function ask(job: Job, effect: string, thrown: unknown): Promise<void> {
+  const error = thrown === undefined ? undefined : await failureOf(job.flow, job.log.run, thrown);
+  await askAboutEffect(job, effect, error).catch(() => failToRedact(job));
 }
 
-function askForApproval(flow: Flow, log: RunLog, node: ReviewNode): void {
-  const { run } = log;
+async function reachReview(job: Job, node: ReviewNode): Promise<void> {
+  const { run } = job.log;
   let shown: Shown;
   try {
     const view = viewOf(run);
-    const reason = String(node.reason?.(view) || run.routeReason || "approval_needed");
-    shown = { payload: copy(node.show(view), "The result of show"), reason };
+    const { queue = DEFAULT_QUEUE, twoPerson = false } = node;
+    shown = {
+      payload: copy(node.show(view), "The result of show"),
+      reason: String(node.reason?.(view) || run.routeReason || "approval_needed"),
+      queue: label(typeof queue === "function" ? queue(view) : queue, `The queue of review "${run.node}"`),
+      twoPerson: (typeof twoPerson === "function" ? twoPerson(view) : twoPerson) !== false,
+    };
   } catch (error) {
-    fail(flow, log, "show_failed", error);
-    return;
+    return fail(job, "show_failed", error);
   }
-  try {
-    log.add({ type: "asked", review: approval(flow, run, node, shown) });
-  } catch {
-    failToRedact(flow, log);
-  }
+  await askApproval(job, node, shown).catch(() => failToRedact(job));
 }
 
-async function followVerdict(flow: Flow, log: RunLog, node: ReviewNode, verdict: Answer | "timeout"): Promise<void> {
-  if (verdict === "timeout") return leave(log, [], node.routes.timeout, 0);
-  const changes = verdict.decision === "edit" ? await changesFromEdit(flow, log.run, verdict.value) : [];
-  leave(log, changes, node.routes[verdict.decision], 0);
+async function followVerdict(job: Job, node: ReviewNode, verdict: Answer | "timeout"): Promise<void> {
+  if (verdict === "timeout") return leave(job, [], node.routes.timeout, 0);
+  const changes = verdict.decision === "edit" ? await changesFromEdit(job.flow, job.log.run, verdict.value) : [];
+  leave(job, changes, node.routes[verdict.decision], 0);
 }

@@ -5,6 +5,7 @@ import type { Fields } from "../core/vocabulary.js";
 import type { Flow } from "../flow/flow.js";
 import { type Change, changesBetween } from "../journal/changes.js";
 import type { RunRecord } from "../journal/fold.js";
+import { isAskedByFlow } from "../journal/review-record.js";
 import { changesFromEdit, copyChanges } from "./patch.js";
 
 /**
@@ -15,7 +16,7 @@ export async function checkCompatible(flow: Flow, run: RunRecord): Promise<Chang
   const node = flow.nodes.get(run.node);
   if (!node) throw stranded(run, `it stands at "${run.node}", which the flow no longer has`);
   const { review, verdict, position } = run;
-  const wasAsked = review?.kind === "approval" && (verdict !== undefined || position.status === "waiting");
+  const wasAsked = isAskedByFlow(review?.kind) && (verdict !== undefined || position.status === "waiting");
   if (wasAsked && node.kind !== "review") throw stranded(run, `"${run.node}" is no longer a review`);
   const wasWorking = run.calls.size > 0 || run.unsettled.size > 0;
   if (wasWorking && node.kind !== "node") throw stranded(run, `"${run.node}" has become a review`);

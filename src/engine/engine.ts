@@ -8,14 +8,19 @@ import type { Started } from "../journal/entries.js";
 import { Journal } from "../journal/journal.js";
 import type { RunLog } from "../journal/run-log.js";
 import type { RunFilter, RunSummary } from "../journal/store.js";
+import type { Mask } from "../resilience/summary.js";
 import { SqliteStore } from "../stores/sqlite-store.js";
+import { cancel } from "./cancel.js";
+import { type DecisionRecord, decisionLog } from "./decision-log.js";
 import { findStranded, type StrandedRun } from "./find-stranded.js";
 import type { Flows } from "./flows.js";
 import { historyOf, type RunEvent } from "./history.js";
 import type { Inbox } from "./inbox.js";
-import { mask, maskerFor } from "./masking.js";
-import { type EngineOptions, readOptions } from "./options.js";
+import { maskerFor } from "./masking.js";
+import { type EngineOptions, readOptions, type Settings } from "./options.js";
+import type { Outbox } from "./outbox.js";
 import type { Records } from "./records.js";
+import { type OperationsReport, type ReportOptions, report } from "./report.js";
 import { hasStopped, isOverdue, type Run, type StoppedRun, toRun } from "./run.js";
 import { Runtime } from "./runtime.js";
 import { spansOf } from "./spans.js";
@@ -32,36 +37,49 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
   const settings = readOptions(options);
   const journal = new Journal(await SqliteStore.open(settings.database));
   const runtime = new Runtime(journal, settings);
-  await runtime.breakers.read();
-  return new Engine(journal, settings.flows, runtime);
+  await runtime.start().catch(async (error) => {
+    await journal.close();
+    throw error;
+  });
+  return new Engine(journal, settings, runtime);
 }
 
 export class Engine {
-  readonly reviews: Pick<Inbox, "list" | "get" | "decide">;
+  readonly reviews: Inbox;
+  /** Notices that could not be sent. */
+  readonly deliveries: Pick<Outbox, "failures" | "retry">;
+  private readonly known: Flows;
   readonly records: Records;
   private closing: Promise<void> | undefined;
 
   constructor(
     private readonly journal: Journal,
-    private readonly flows: Flows,
+    private readonly settings: Settings,
     private readonly runtime: Runtime,
   ) {
     this.reviews = runtime.inbox;
-    this.records = runtime.records;
+    this.records = runtime.shared.records;
+    this.deliveries = runtime.shared.outbox;
+    this.known = settings.flows;
+  }
+
+  /** Newest version first. */
+  get flows(): readonly Flow[] {
+    return this.known.all;
   }
 
   /** Starts a run and works on it here. Resolves when it ends or waits for a person. */
   run<I, S, O>(flow: Flow<I, S, O>, input: NoInfer<I>, options?: StartOptions): Promise<StoppedRun<S, O>>;
   run(flow: string, input: unknown, options?: StartOptions): Promise<StoppedRun>;
   async run(flow: Flow | string, input: unknown, options: StartOptions = {}): Promise<StoppedRun> {
-    return this.begin(await firstStart(this.flows.toStart(flow), input, options));
+    return this.begin(await firstStart(this.known.toStart(flow), input, options));
   }
 
   /** Queues a run for any worker. Resolves once it is on disk. */
   start<I, S, O>(flow: Flow<I, S, O>, input: NoInfer<I>, options?: StartOptions): Promise<Run<S, O>>;
   start(flow: string, input: unknown, options?: StartOptions): Promise<Run>;
   async start(flow: Flow | string, input: unknown, options: StartOptions = {}): Promise<Run> {
-    const start = await firstStart(this.flows.toStart(flow), input, options);
+    const start = await firstStart(this.known.toStart(flow), input, options);
     if (this.closing) throw engineClosed();
     const log = this.journal.create(start);
     try {
@@ -85,7 +103,7 @@ export class Engine {
     const { run: last } = await latestRunOf(this.journal, requestId);
     const awaitsReply = last.position.exit === "RETRY";
     if (!awaitsReply && options.key === undefined) throw notAwaitingReply(last);
-    const start = await replyStart(this.flows.required(last), last, input, options);
+    const start = await replyStart(this.known.required(last), last, input, options);
     return (awaitsReply ? this.begin(start) : this.join(start)) as Promise<StoppedRun<S, O>>;
   }
 
@@ -117,21 +135,34 @@ export class Engine {
   }
 
   async history(runId: string): Promise<RunEvent[]> {
-    const { run } = await this.journal.open(runId);
-    return historyOf(await this.journal.read(runId), (text) => mask(this.flows.of(run), run, text));
+    return historyOf(await this.journal.read(runId), await this.maskOf(runId));
   }
 
   /** What was done, in order of starting. Content is redacted, and withheld if the run's flow is not loaded. */
   async spans(runId: string): Promise<TraceSpan[]> {
-    const { run } = await this.journal.open(runId);
-    const flow = this.flows.of(run);
-    return spansOf(await this.journal.read(runId), flow ? maskerFor(flow, run) : () => "[withheld]");
+    return spansOf(await this.journal.read(runId), await this.maskOf(runId));
+  }
+
+  /** Masks a value as the run's reviews would be. Without the run's flow, what is sensitive is unknown: all is withheld. */
+  async redact(runId: string, value: unknown): Promise<unknown> {
+    return (await this.maskOf(runId))(value);
+  }
+
+  report(options: ReportOptions = {}): Promise<OperationsReport> {
+    return report(this.journal.store, this.records, {
+      ...options,
+      currency: options.currency ?? this.settings.currency,
+    });
+  }
+
+  /** How each run was routed, newest first, with no content. */
+  decisions(options: Pick<ReportOptions, "flow" | "from" | "to"> = {}): AsyncGenerator<DecisionRecord> {
+    return decisionLog(this.journal, options);
   }
 
   /** Stops a run for good and closes its review. A run that has already ended stays as it is. */
   async cancel(runId: string, reason = "cancelled"): Promise<RunSummary> {
-    const entry = { type: "cancelled", reason: label(reason, "reason") } as const;
-    if (await this.journal.write(String(runId), "unended", [entry])) this.runtime.cancelled(runId);
+    if (await cancel(this.journal, this.known, String(runId), label(reason, "reason"))) this.runtime.cancelled(runId);
     const summary = await this.journal.store.run(String(runId));
     if (!summary) throw notFound("run", runId);
     return summary;
@@ -139,7 +170,7 @@ export class Engine {
 
   /** The unfinished runs that this engine's flows could not continue. It changes nothing. */
   check(): Promise<StrandedRun[]> {
-    return findStranded(this.journal, this.flows);
+    return findStranded(this.journal, this.known);
   }
 
   /** Lets nodes under way finish, for up to `grace`, and leaves their runs to the next worker. */
@@ -166,7 +197,13 @@ export class Engine {
     throw notAwaitingReply((await latestRunOf(this.journal, start.ids.requestId)).run);
   }
 
+  private async maskOf(runId: string): Promise<Mask> {
+    const { run } = await this.journal.open(runId);
+    const flow = this.known.of(run);
+    return flow ? maskerFor(flow, run) : () => "[withheld]";
+  }
+
   private describe(log: RunLog): Run {
-    return toRun(log, this.flows.of(log.run));
+    return toRun(log, this.known.of(log.run));
   }
 }

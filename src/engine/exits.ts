@@ -1,34 +1,32 @@
 import { copy } from "../core/codec.js";
 import type { Exit, Failure } from "../core/vocabulary.js";
-import type { Flow } from "../flow/flow.js";
-import type { RunLog } from "../journal/run-log.js";
+import type { Job } from "./job.js";
 import { failureOf } from "./masking.js";
-import { escalation } from "./questions.js";
-import { viewOf } from "./run.js";
+import { handOver } from "./questions.js";
+import { lastNodeOf, viewOf } from "./run.js";
 
-export function end(flow: Flow, log: RunLog, exit: Exit, reason: string, error?: Failure): void {
+export async function end(job: Job, exit: Exit, reason: string, error?: Failure): Promise<void> {
+  const { flow, log } = job;
   const { run } = log;
-  if (exit === "RETRY" && run.attempt >= flow.limits.attempts) {
-    end(flow, log, "ESCALATE", "attempt_limit");
-    return;
-  }
+  if (exit === "RETRY" && run.attempt >= flow.limits.attempts) return end(job, "ESCALATE", "attempt_limit");
+  const ended = { type: "ended", node: lastNodeOf(run), elapsedMs: Date.now() - log.createdAt } as const;
   try {
     const output = copy(flow.output?.(viewOf(run), { status: "done", exit, reason, error }), "output");
-    log.add({ type: "ended", exit, reason, output, error });
+    log.add({ ...ended, exit, reason, output, error });
   } catch (thrown) {
     // The first cause of an escalation matters more than an `output` that trips over the half-filled state.
     const cause = exit === "ESCALATE" ? reason : "output_failed";
-    log.add({ type: "ended", exit: "ESCALATE", reason: cause, error: error ?? failureOf(flow, run, thrown) });
+    log.add({ ...ended, exit: "ESCALATE", reason: cause, error: error ?? (await failureOf(flow, run, thrown)) });
   }
-  if (run.position.exit === "ESCALATE") log.add({ type: "asked", review: escalation(flow, run) });
+  if (run.position.exit === "ESCALATE") await handOver(job);
 }
 
-export function fail(flow: Flow, log: RunLog, reason: string, thrown: unknown): void {
-  end(flow, log, "ESCALATE", reason, failureOf(flow, log.run, thrown));
+export async function fail(job: Job, reason: string, thrown: unknown): Promise<void> {
+  return end(job, "ESCALATE", reason, await failureOf(job.flow, job.log.run, thrown));
 }
 
 /** Names no content, not even the error: whatever broke the redactor may be in its message. */
-export function failToRedact(flow: Flow, log: RunLog): void {
-  const message = `The review at "${log.run.node}" could not be redacted, so it was not opened.`;
-  end(flow, log, "ESCALATE", "redaction_failed", { name: "Error", message });
+export function failToRedact(job: Job): Promise<void> {
+  const message = `The review at "${job.log.run.node}" could not be redacted, so it was not opened.`;
+  return end(job, "ESCALATE", "redaction_failed", { name: "Error", message });
 }

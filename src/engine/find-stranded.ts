@@ -28,7 +28,7 @@ async function problemOf(journal: Journal, flows: Flows, runId: string): Promise
     const flow = flows.required(run);
     return await checkCompatible(flow, run).then(
       () => undefined,
-      (error) => failureOf(flow, run, error).message,
+      async (error) => (await failureOf(flow, run, error)).message,
     );
   } catch (error) {
     if (hasCode(error, "corrupt_record") || hasCode(error, "run_stranded")) return error.message;

@@ -1,6 +1,8 @@
 import type { Outcome } from "../core/call.js";
+import { isOneOf } from "../core/vocabulary.js";
 import type { Entry } from "../journal/entries.js";
 import type { Written } from "../journal/journal.js";
+import { type Mask, summarise } from "../resilience/summary.js";
 
 /** One line of a run's history. It says what happened and holds none of the run's values. */
 export interface RunEvent {
@@ -9,18 +11,23 @@ export interface RunEvent {
   readonly text: string;
 }
 
-export function historyOf(journal: readonly Written[], mask: (text: string) => string): RunEvent[] {
-  return journal.flatMap(({ at, entries }) =>
-    entries.flatMap((entry) =>
-      entry.type === "span_started" || entry.type === "span_ended"
-        ? []
-        : { at: new Date(at), type: entry.type, text: describe(entry, mask) },
-    ),
-  );
+type Told = Exclude<Entry, { type: (typeof UNTOLD)[number] }>;
+
+const UNTOLD = ["span_started", "span_ended", "placeholders_added"] as const;
+
+export async function historyOf(journal: readonly Written[], mask: Mask): Promise<RunEvent[]> {
+  const events: RunEvent[] = [];
+  for (const { at, entries } of journal) {
+    for (const entry of entries.filter((entry): entry is Told => !isOneOf(UNTOLD, entry.type))) {
+      // The names of steps and effects may carry business keys, so they are masked like any free text.
+      const name = "name" in entry ? await summarise(entry.name, mask) : undefined;
+      events.push({ at: new Date(at), type: entry.type, text: describe(entry, name) });
+    }
+  }
+  return events;
 }
 
-/** The names of steps and effects may carry business keys, so they are masked like any free text. */
-function describe(entry: Exclude<Entry, { type: `span_${string}` }>, mask: (text: string) => string): string {
+function describe(entry: Told, name: string | undefined): string {
   switch (entry.type) {
     case "started":
       return `started at ${entry.node}, version ${entry.version}`;
@@ -33,11 +40,11 @@ function describe(entry: Exclude<Entry, { type: `span_${string}` }>, mask: (text
     case "defaults_added":
       return `defaults added to ${entry.changes.map(([field]) => field).join(", ")}`;
     case "step":
-      return `step ${mask(entry.name)} ${fate(entry.outcome)}`;
+      return `step ${name} ${fate(entry.outcome)}`;
     case "effect_started":
-      return `effect ${mask(entry.name)} started`;
+      return `effect ${name} started`;
     case "effect_ended":
-      return `effect ${mask(entry.name)} ${fate(entry.outcome)}`;
+      return `effect ${name} ${fate(entry.outcome)}`;
     case "saved":
       return `record saved in ${entry.collection}`;
     case "timed_out":
@@ -50,6 +57,10 @@ function describe(entry: Exclude<Entry, { type: `span_${string}` }>, mask: (text
       return `${entry.reviewId} is still open (${entry.reason})`;
     case "answered":
       return `${entry.reviewId} decided: ${entry.answer.decision}, by ${entry.answer.by}`;
+    case "review_changed":
+      return `${entry.reviewId}: ${entry.action.replace("_", " ")}${entry.by ? `, by ${entry.by}` : ""}`;
+    case "alerted":
+      return `alert: ${entry.text}`;
     case "expired":
       return `${entry.reviewId} passed its deadline`;
     case "ended":

@@ -154,7 +154,7 @@ describe("what a reviewer sees", () => {
       {},
       { text: "Okonkwo, ana@example.com:", name: "Adaeze Okonkwo", diagnosis: "psoriasis", hidden: "x" },
     );
-    expect((await engine.reviews.get(run.reviewId)).payload).toBe("[REDACTED], [EMAIL]: [REDACTED]");
+    expect((await engine.reviews.get(run.reviewId)).payload).toBe("[PERSON_1], [EMAIL_1]: [REDACTED_1]");
   });
 
   it("is nothing at all when redaction fails", async () => {

@@ -2,6 +2,7 @@ import { copy, copyThrown } from "../core/codec.js";
 import type { Failure, Fields } from "../core/vocabulary.js";
 import type { Flow } from "../flow/flow.js";
 import type { RunRecord } from "../journal/fold.js";
+import type { RunLog } from "../journal/run-log.js";
 import { redactValue } from "../privacy/redact-value.js";
 import { normalKey } from "../privacy/sensitive-keys.js";
 import { walk } from "../privacy/walk.js";
@@ -10,19 +11,36 @@ import { viewOf } from "./run.js";
 
 const WITHHELD: Failure = { name: "Error", message: "The error is withheld, because it could not be redacted." };
 
-/** A storable copy of `value` that is fit for reviewers and operators. Throws rather than mask too little. */
-export function mask<T>(flow: Flow | undefined, run: RunRecord, value: T): T {
-  return maskerFor(flow, run)(copy(value, "payload")) as T;
-}
-
-/** For many values of one run: what is known about the run is gathered once, on first use. */
-export function maskerFor(flow: Flow | undefined, run: RunRecord): Mask {
-  const { fields = [], values } = flow?.sensitive ?? {};
+/**
+ * Makes a run's values fit for reviewers and operators. It throws rather than mask too little.
+ * With `placeholders`, what it masks is numbered and noted there.
+ */
+export function maskerFor(flow: Flow | undefined, run: RunRecord, placeholders?: Map<string, unknown>): Mask {
+  const { fields = [], values, detectors } = flow?.sensitive ?? {};
   let known: unknown[] | undefined;
   return (value) => {
-    known ??= [values?.(viewOf(run)), fields.length > 0 ? valuesOfFields(viewOf(run), fields) : undefined];
-    return redactValue(value, { values: known, fields });
+    if (!known) {
+      // What an earlier run of the request was given may have stayed in the state.
+      const views = [run.start.input, ...(run.start.earlier?.inputs ?? [])].map((input) => ({ ...viewOf(run), input }));
+      known = views.map((view) => [values?.(view), fields.length > 0 ? valuesOfFields(view, fields) : undefined]);
+    }
+    const options = { values: known, fields, placeholders };
+    return detectors ? redactValue(value, { ...options, detectors }) : redactValue(value, options);
   };
+}
+
+export async function mask<T>(flow: Flow | undefined, run: RunRecord, value: T): Promise<T> {
+  return (await maskerFor(flow, run)(copy(value, "payload"))) as T;
+}
+
+/** Masks with the request's own numbered placeholders, and records the new ones so that they can be put back. */
+export async function maskReversibly<T>(flow: Flow, log: RunLog, value: T): Promise<T> {
+  const { run } = log;
+  const masked = await maskerFor(flow, run, run.placeholders)(copy(value, "payload"));
+  if (run.placeholders.size > run.placeholdersRecorded) {
+    log.add({ type: "placeholders_added", pairs: [...run.placeholders].slice(run.placeholdersRecorded) });
+  }
+  return masked as T;
 }
 
 /** A sensitive field stays masked when `show` gives it another name or puts it in a sentence. */
@@ -35,9 +53,9 @@ function valuesOfFields(view: Fields, fields: readonly string[]): unknown[] {
   return found;
 }
 
-export function failureOf(flow: Flow | undefined, run: RunRecord, thrown: unknown): Failure {
+export async function failureOf(flow: Flow | undefined, run: RunRecord, thrown: unknown): Promise<Failure> {
   try {
-    return mask(flow, run, describe(copyThrown(thrown)));
+    return await mask(flow, run, describe(copyThrown(thrown)));
   } catch {
     return WITHHELD;
   }
@@ -46,13 +64,8 @@ export function failureOf(flow: Flow | undefined, run: RunRecord, thrown: unknow
 function describe(thrown: unknown): Failure {
   if (thrown instanceof Error) {
     const { name, message, stack, cause } = thrown;
-    return {
-      ...thrown,
-      name: String(name),
-      message: String(message),
-      stack,
-      ...(cause ? { cause: describe(cause) } : {}),
-    };
+    const text = { name: String(name), message: String(message), stack };
+    return { ...thrown, ...text, ...(cause ? { cause: describe(cause) } : {}) };
   }
   if (typeof thrown !== "object" || thrown === null) return { name: "Error", message: String(thrown) };
   const { message } = thrown as { message?: unknown };

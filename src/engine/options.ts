@@ -3,6 +3,9 @@ import { SurefootError } from "../core/errors.js";
 import { label, refuseUnknown, wholeNumber } from "../core/options.js";
 import type { Flow } from "../flow/flow.js";
 import { Flows } from "./flows.js";
+import type { Channel } from "./outbox.js";
+import { type Queue, type QueueOptions, readQueues } from "./queues.js";
+import { type Currency, checkCurrency, DOLLARS } from "./report.js";
 import type { Reviewer } from "./reviewer.js";
 
 export interface EngineOptions {
@@ -16,6 +19,12 @@ export interface EngineOptions {
   /** How long a silent worker keeps its runs. By default 10 seconds. */
   readonly lease?: Duration;
   readonly reviewer?: Reviewer;
+  /** The rules of each review queue. They are stored, and bind every process on the database until they are given anew. */
+  readonly queues?: Readonly<Record<string, QueueOptions>>;
+  /** Where news of reviews goes. */
+  readonly notify?: readonly Channel[];
+  /** What reports give costs in. By default, US dollars. */
+  readonly currency?: Currency;
   /** Hears of faults in the background, where no caller can be told. By default they go to standard error. */
   readonly onError?: (error: unknown) => void;
 }
@@ -27,10 +36,24 @@ export interface Settings {
   readonly concurrency: number;
   readonly leaseMs: number;
   readonly reviewer: Reviewer | undefined;
+  readonly queues: readonly Queue[] | undefined;
+  readonly channels: readonly Channel[];
+  readonly currency: Currency;
   readonly onError: (error: unknown) => void;
 }
 
-const OPTIONS = ["flows", "database", "worker", "concurrency", "lease", "reviewer", "onError"];
+const OPTIONS = [
+  "flows",
+  "database",
+  "worker",
+  "concurrency",
+  "lease",
+  "reviewer",
+  "queues",
+  "notify",
+  "currency",
+  "onError",
+];
 
 export function readOptions(options: EngineOptions): Settings {
   refuseUnknown(options ?? {}, OPTIONS, "createEngine");
@@ -59,8 +82,22 @@ export function readOptions(options: EngineOptions): Settings {
     concurrency: wholeNumber(concurrency, "concurrency"),
     leaseMs: toMilliseconds(lease, "lease"),
     reviewer,
+    queues: options.queues && readQueues(options.queues),
+    channels: checkChannels(options.notify ?? []),
+    currency: checkCurrency(options.currency ?? DOLLARS),
     onError,
   };
+}
+
+function checkChannels(channels: readonly Channel[]): readonly Channel[] {
+  const areChannels = Array.isArray(channels) && channels.every((channel) => typeof channel?.send === "function");
+  if (areChannels && new Set(channels.map(({ name }) => label(name, "The name of a channel"))).size === channels.length)
+    return channels;
+  throw new SurefootError(
+    "invalid_option",
+    "notify is not a list of channels with different names.",
+    "Give each { name, send }.",
+  );
 }
 
 function print(error: unknown): void {

@@ -1,21 +1,26 @@
-// The three kinds of review. Each is redacted here, before it is stored or shown.
+// Opens each kind of review. It is redacted here, before it is stored or shown.
 import { newId } from "../core/ids.js";
-import { DECISIONS, EXITS, type Failure, isOneOf, PRIORITIES, type Priority } from "../core/vocabulary.js";
+import { DECISIONS, EXITS, type Failure, type Fields, isOneOf, PRIORITIES, type Priority } from "../core/vocabulary.js";
 import type { Flow, ReviewNode } from "../flow/flow.js";
-import type { ReviewRequest } from "../journal/entries.js";
 import type { RunRecord } from "../journal/fold.js";
+import type { ReviewRequest } from "../journal/review-record.js";
 import { effectKey } from "./calls.js";
-import { mask } from "./masking.js";
-import { viewOf } from "./run.js";
+import type { Job } from "./job.js";
+import { mask, maskReversibly } from "./masking.js";
+import { DEFAULT_QUEUE } from "./queues.js";
+import { lastNodeOf, viewOf } from "./run.js";
 
 type Particulars = Omit<ReviewRequest, "id" | "runId" | "requestId" | "flow" | "node" | "priority">;
 
 export interface Shown {
   readonly payload: unknown;
   readonly reason: string;
+  readonly queue: string | undefined;
+  readonly twoPerson: boolean;
 }
 
-export function approval(flow: Flow, run: RunRecord, node: ReviewNode, shown: Shown): ReviewRequest {
+export async function askApproval(job: Job, node: ReviewNode, shown: Shown): Promise<void> {
+  const { flow, log } = job;
   const offered = DECISIONS.filter((decision) => decision !== "edit" || node.edits !== undefined);
   const choices = offered.map((decision) => {
     const { to } = node.routes[decision];
@@ -25,36 +30,55 @@ export function approval(flow: Flow, run: RunRecord, node: ReviewNode, shown: Sh
       node.labels?.[decision] || (decision === "edit" ? `replace ${node.edits}, then ${onward}` : onward),
     ];
   });
-  return request(flow, run, {
-    kind: "approval",
-    reason: mask(flow, run, shown.reason),
-    payload: mask(flow, run, shown.payload),
+  const particulars = {
+    kind: shown.reason === "audit" ? "audit" : "approval",
+    reason: await maskReason(job, shown.reason),
+    payload: await maskReversibly(flow, log, shown.payload),
     choices: Object.fromEntries(choices),
     edits: node.edits,
     deadline: node.timeoutMs === undefined ? undefined : new Date(Date.now() + node.timeoutMs),
-    staysOpen: node.routes.timeout.to === run.node,
-  });
+    staysOpen: node.routes.timeout.to === log.run.node,
+    twoPerson: shown.twoPerson,
+  } as const;
+  open(job, particulars, shown.queue);
 }
 
-export function unknownEffect(flow: Flow, run: RunRecord, name: string, error: Failure | undefined): ReviewRequest {
+/** Reasons are shown in lists and counted, so they are kept short. Most are plain tokens that need no redactor. */
+async function maskReason({ flow, log }: Job, reason: string): Promise<string> {
+  const isFromRoute = reason === log.run.routeReason || reason === "approval_needed";
+  return isFromRoute ? reason : (await mask(flow, log.run, reason)).slice(0, 200).replaceAll("\0", " ");
+}
+
+export function describeEffect(run: RunRecord, name: string): Fields {
   const { show, tries } = run.unsettled.get(name) ?? {};
-  const happened = error?.message ?? "The process stopped while the effect was under way.";
-  const payload = mask(flow, run, { effect: name, details: show, tries, what_happened: happened });
-  return request(flow, run, {
-    kind: "unknown_effect",
-    reason: "effect_outcome_unknown",
-    payload: { ...payload, key: effectKey(run, name) },
-    choices: {
-      approve: "it did not happen: run it again",
-      edit: "it happened: go on, with the value as its result",
-      reject: "do not run it again: end at ESCALATE",
-      escalate: "it cannot be told: end at ESCALATE",
-    },
+  return { effect: name, details: show, tries };
+}
+
+export async function askAboutEffect(job: Job, effect: string, error: Failure | undefined): Promise<void> {
+  const { run } = job.log;
+  const what_happened = error?.message ?? "The process stopped while the effect was under way.";
+  const payload = {
+    ...(await mask(job.flow, run, describeEffect(run, effect))),
+    what_happened,
+    key: effectKey(run, effect),
+  };
+  const choices = {
+    approve: "it did not happen: run it again",
+    edit: "it happened: go on, with the value as its result",
+    reject: "do not run it again: end at ESCALATE",
+    escalate: "it cannot be told: end at ESCALATE",
+  };
+  const { twoPerson } = run.review ?? {};
+  // Whoever had to approve the action also has to approve its repeat.
+  open(job, { kind: "unknown_effect", reason: "effect_outcome_unknown", payload, choices, twoPerson }, undefined, {
+    effect,
+    error,
   });
 }
 
-/** `run` has just ended at ESCALATE. If its details cannot be redacted, the item goes out without them. */
-export function escalation(flow: Flow, run: RunRecord): ReviewRequest {
+/** The run has just ended at ESCALATE. If its details cannot be redacted, the item goes out without them. */
+export async function handOver(job: Job): Promise<void> {
+  const { run } = job.log;
   const reason = run.position.reason as string;
   const details = {
     error: run.error?.message,
@@ -62,19 +86,20 @@ export function escalation(flow: Flow, run: RunRecord): ReviewRequest {
     last_review: run.review?.payload,
     last_decision: run.verdict ?? run.answer,
   };
-  let payload: unknown = { reason };
-  try {
-    const given = Object.entries(details).filter(([, detail]) => detail !== undefined);
-    if (reason !== "redaction_failed") payload = { reason, ...mask(flow, run, Object.fromEntries(given)) };
-  } catch {}
+  const given = Object.fromEntries(Object.entries(details).filter(([, detail]) => detail !== undefined));
+  const masked = reason === "redaction_failed" ? {} : await mask(job.flow, run, given).catch(() => ({}));
   const choices = { approve: "close: it has been dealt with", reject: "close: nothing needs doing" };
-  return request(flow, run, { kind: "escalation", reason, payload, choices });
+  open(job, { kind: "escalation", reason, payload: { reason, ...masked }, choices }, undefined);
 }
 
-function request(flow: Flow, run: RunRecord, particulars: Particulars): ReviewRequest {
+/** A review with no queue of its own follows the run's last one, so that it stays with the same people. */
+function open({ flow, log, services }: Job, particulars: Particulars, queue: string | undefined, about = {}): void {
+  const { run } = log;
   const { runId, requestId } = run.start.ids;
-  const node = isOneOf(EXITS, run.node) ? (run.previousNode as string) : run.node;
-  return { id: newId("rev"), runId, requestId, flow: flow.name, node, priority: priorityOf(flow, run), ...particulars };
+  const place = { id: newId("rev"), runId, requestId, flow: flow.name, node: lastNodeOf(run) };
+  const review = { ...place, priority: priorityOf(flow, run), ...particulars };
+  const standing = { queue: queue ?? run.standing?.queue ?? DEFAULT_QUEUE, queuedAt: new Date() };
+  log.add({ type: "asked", review, standing, dueAt: services.queues.dueAt(standing, review.deadline), ...about });
 }
 
 /** A priority that cannot be worked out errs towards attention. */

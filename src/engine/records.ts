@@ -35,11 +35,11 @@ export class Records implements RecordReader {
       const row = await this.store.record(label(collection, "collection"), idDigest);
       const value = copy(change(row && toRecord<Value>(row).value), "record");
       const body = value === undefined ? undefined : encode({ id, value });
-      if (body === row?.body || (await this.store.swapRecord(collection, idDigest, row?.body, body))) return value;
+      if (body === row?.body || (await this.store.swapRecord(collection, idDigest, row?.revision, body))) return value;
     }
   }
 }
 
-function toRecord<Value>({ body, ...row }: RecordRow): SavedRecord<Value> {
-  return { ...(decode(body) as { id: string; value: Value }), ...row };
+function toRecord<Value>({ body, runId, savedAt }: RecordRow): SavedRecord<Value> {
+  return { ...(decode(body) as { id: string; value: Value }), runId, savedAt };
 }

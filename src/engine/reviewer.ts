@@ -2,14 +2,15 @@ import { hasCode } from "../core/errors.js";
 import type { Answer, Awaitable } from "../core/vocabulary.js";
 import type { Flow } from "../flow/flow.js";
 import type { RunLog } from "../journal/run-log.js";
-import type { Inbox, Review } from "./inbox.js";
+import type { Inbox } from "./inbox.js";
 import { failureOf } from "./masking.js";
+import type { Review } from "./review.js";
 
 /** Answers an approval in place of a person. Returning nothing leaves the review to people. */
 export type Reviewer = (
   review: Review,
   call: { readonly signal: AbortSignal },
-) => Awaitable<(Omit<Answer, "by"> & { readonly by?: string }) | undefined>;
+) => Awaitable<(Omit<Answer, "by" | "firstBy"> & { readonly by?: string }) | undefined>;
 
 const LONGEST_WAIT_MS = 60_000;
 const CHECK_EVERY_MS = 100;
@@ -34,7 +35,7 @@ export async function consult(reviewer: Reviewer, inbox: Inbox, flow: Flow, log:
     if (answer !== undefined) await inbox.decide(review.id, { ...answer, by: answer?.by ?? "reviewer function" });
   } catch (thrown) {
     if (hasCode(thrown, "review_closed")) return;
-    const error = failureOf(flow, log.run, thrown);
+    const error = await failureOf(flow, log.run, thrown);
     log.add({ type: "unanswered", reviewId: review.id, reason: "reviewer_failed", error });
     await log.flush();
   } finally {

@@ -1,5 +1,5 @@
 import { toDollars } from "../core/money.js";
-import type { Exit, Failure, Fields, Ids } from "../core/vocabulary.js";
+import { EXITS, type Exit, type Failure, type Fields, type Ids, isOneOf } from "../core/vocabulary.js";
 import type { Frozen } from "../flow/builder-types.js";
 import type { Flow, Standing } from "../flow/flow.js";
 import { STRANDED } from "../journal/entries.js";
@@ -47,6 +47,11 @@ export type Run<State = Fields, Output = unknown> =
 /** What nodes, rules and `show` read. */
 export function viewOf(run: RunRecord): Fields {
   return Object.freeze({ ...run.state, input: run.start.input });
+}
+
+/** The node that the run is in, or at an exit, the one that led there. */
+export function lastNodeOf(run: RunRecord): string {
+  return isOneOf(EXITS, run.node) ? (run.previousNode as string) : run.node;
 }
 
 export function hasStopped({ position: { status } }: RunRecord): boolean {

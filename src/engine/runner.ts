@@ -2,19 +2,20 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { engineClosed, hasCode } from "../core/errors.js";
 import type { Flow } from "../flow/flow.js";
 import type { Journal } from "../journal/journal.js";
+import { isAskedByFlow } from "../journal/review-record.js";
 import { MOVED_ON, type RunLog } from "../journal/run-log.js";
 import { advance } from "./advance.js";
 import { checkCompatible } from "./compatibility.js";
 import type { Flows } from "./flows.js";
 import type { Inbox } from "./inbox.js";
+import type { Services } from "./job.js";
 import type { Lease } from "./lease.js";
 import { failureOf } from "./masking.js";
 import { consult, type Reviewer } from "./reviewer.js";
 import { hasStopped, isStranded } from "./run.js";
 import { withTelemetry } from "./telemetry.js";
-import type { Services } from "./visit.js";
 
-interface Job {
+interface Task {
   log?: RunLog;
   /** The run's sequence number before this worker's claim was written. */
   claimedAfter: number;
@@ -31,74 +32,81 @@ export interface RunnerParts extends Omit<Services, "isClosing"> {
   readonly onIdle: (runId: string) => void;
 }
 
-/** Claims runs and works on them in this process, one job per run. */
+/** Claims runs and works on them in this process, one task per run. */
 export class Runner {
   isClosing = false;
-  private readonly jobs = new Map<string, Job>();
+  private readonly tasks = new Map<string, Task>();
 
   private readonly services: Services;
 
   constructor(private readonly parts: RunnerParts) {
-    this.services = { records: parts.records, breakers: parts.breakers, isClosing: () => this.isClosing };
+    this.services = {
+      records: parts.records,
+      breakers: parts.breakers,
+      queues: parts.queues,
+      isClosing: () => this.isClosing,
+    };
   }
 
-  jobOf(runId: string): Promise<RunLog | undefined> | undefined {
-    return this.jobs.get(runId)?.done;
+  taskOf(runId: string): Promise<RunLog | undefined> | undefined {
+    return this.tasks.get(runId)?.done;
   }
 
   /** Resolves with the run once it has stopped, is stranded or is released, or with undefined if another has it. */
   work(runId: string, loaded?: RunLog): Promise<RunLog | undefined> {
-    const existing = this.jobOf(runId);
+    const existing = this.taskOf(runId);
     if (existing) return existing;
     if (this.isClosing) return Promise.reject(engineClosed());
-    const job: Job = { log: loaded, claimedAfter: Infinity };
-    this.jobs.set(runId, job);
-    job.done = this.perform(runId, job).finally(() => {
-      this.jobs.delete(runId);
+    const task: Task = { log: loaded, claimedAfter: Infinity };
+    this.tasks.set(runId, task);
+    task.done = this.perform(runId, task).finally(() => {
+      this.tasks.delete(runId);
       this.parts.onIdle(runId);
     });
-    return job.done;
+    return task.done;
   }
 
   interrupt(runId: string): void {
-    this.jobs.get(runId)?.log?.interrupt(MOVED_ON);
+    this.tasks.get(runId)?.log?.interrupt(MOVED_ON);
   }
 
-  /** Renews the lease and stops the jobs whose runs were taken away. Returns the runs that are held without a job. */
+  /** Renews the lease and stops the tasks whose runs were taken away. Returns the runs that are held without a task. */
   async tend(): Promise<string[]> {
     const { journal, lease } = this.parts;
     if (!lease.wasTaken) return [];
-    if (this.jobs.size > 0) await lease.keep();
-    const held = [...this.jobs.values()].flatMap(({ log, claimedAfter }) => (log && log.seq > claimedAfter ? log : []));
+    if (this.tasks.size > 0) await lease.keep();
+    const held = [...this.tasks.values()].flatMap(({ log, claimedAfter }) =>
+      log && log.seq > claimedAfter ? log : [],
+    );
     const owned = new Set(await journal.store.ownedBy(lease.worker));
     for (const log of held) if (!owned.has(log.id) && log.run.position.status === "running") log.interrupt(MOVED_ON);
-    return [...owned].filter((runId) => !this.jobs.has(runId));
+    return [...owned].filter((runId) => !this.tasks.has(runId));
   }
 
-  /** Jobs stop before their next node. Those still inside one after `graceMs` are cut off, as if by a crash. */
+  /** Tasks stop before their next node. Those still inside one after `graceMs` are cut off, as if by a crash. */
   async close(graceMs: number): Promise<void> {
     this.isClosing = true;
-    const finished = Promise.allSettled([...this.jobs.values()].map(({ done }) => done));
+    const finished = Promise.allSettled([...this.tasks.values()].map(({ done }) => done));
     const timer = new AbortController();
     await Promise.race([finished, sleep(graceMs, undefined, { signal: timer.signal })]);
     timer.abort();
-    for (const { log } of this.jobs.values()) log?.interrupt("was left for another worker, as its engine closed");
+    for (const { log } of this.tasks.values()) log?.interrupt("was left for another worker, as its engine closed");
     await finished;
   }
 
-  private async perform(runId: string, job: Job): Promise<RunLog | undefined> {
+  private async perform(runId: string, task: Task): Promise<RunLog | undefined> {
     const { journal, flows, inbox, reviewer } = this.parts;
     try {
-      for (let log = job.log ?? (await journal.open(runId)); ; log = await journal.open(runId)) {
-        job.claimedAfter = Infinity;
-        job.log = log;
+      for (let log = task.log ?? (await journal.open(runId)); ; log = await journal.open(runId)) {
+        task.claimedAfter = Infinity;
+        task.log = log;
         if (hasStopped(log.run)) return log;
         if (await this.isHeldByAnother(log)) return undefined;
         const flow = flows.required(log.run);
         if (!(await this.claim(flow, log))) return log;
-        job.claimedAfter = log.seq;
-        await withTelemetry(journal, flow, log, () => advance(flow, log, this.services));
-        const needsApproval = log.run.position.status === "waiting" && log.run.review?.kind === "approval";
+        task.claimedAfter = log.seq;
+        await withTelemetry(journal, flow, log, () => advance({ flow, log, services: this.services }));
+        const needsApproval = log.run.position.status === "waiting" && isAskedByFlow(log.run.review?.kind);
         if (!reviewer || !needsApproval || this.isClosing) return log;
         await consult(reviewer, inbox, flow, log);
       }
@@ -120,7 +128,7 @@ export class Runner {
       const changes = log.seq === 0 ? [] : await checkCompatible(flow, log.run);
       if (changes.length > 0) log.add({ type: "defaults_added", changes });
     } catch (error) {
-      if (!isStranded(log.run)) log.add({ type: "stranded", error: failureOf(flow, log.run, error) });
+      if (!isStranded(log.run)) log.add({ type: "stranded", error: await failureOf(flow, log.run, error) });
       await log.flush();
       return false;
     }

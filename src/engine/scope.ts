@@ -48,6 +48,8 @@ export class NodeScope implements Scope {
     if (remembered) return unwrap(copy(remembered, "result"));
 
     const { kind, attempt, reserve = 0 } = start;
+    const [name, input] = [(await summarise(start.name, mask)) as string, await summarise(start.input, mask)];
+    if (host.refusal) await refuse(host);
     while (reserve > 0 && !spending.fits(reserve)) {
       // A call inside one that holds money would be waiting for itself.
       const release = this.place.holdsMoney ? undefined : spending.nextRelease();
@@ -56,16 +58,15 @@ export class NodeScope implements Scope {
       if (host.refusal) await refuse(host);
     }
     const id = host.log.run.spanCount + 1;
-    const [name, input] = [summarise(start.name, mask) as string, summarise(start.input, mask)];
     const inner = new NodeScope(this.tracing, { spanId: id, path, holdsMoney: this.place.holdsMoney || reserve > 0 });
     if (reserve > 0) spending.hold();
     try {
       await record(host, { type: "span_started", id, parent: this.place.spanId, kind, name, input, attempt, reserve });
       const [notes, began] = [{}, performance.now()];
       const outcome = await outcomeOf(() => work(inner, notes));
+      const end = await spanEnd(start, notes, outcome, began, mask);
       if (host.isOver) return unwrap(outcome);
       const kept = start.remember && path ? storable(outcome, host) : undefined;
-      const end = spanEnd(start, notes, outcome, began, mask);
       host.log.add({ type: "span_ended", id, reserve, end, kept: kept && { path: path as string, outcome: kept } });
       if (kept) await host.log.flush();
       if (!spending.fits(0)) throw host.halt(spending.breach(start.name, 0));

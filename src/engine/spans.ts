@@ -7,12 +7,28 @@ import { apply, begin, type RunRecord } from "../journal/fold.js";
 import type { Written } from "../journal/journal.js";
 import { type Mask, summarise } from "../resilience/summary.js";
 
-type Draft = { -readonly [Field in keyof TraceSpan]: TraceSpan[Field] };
+const CONTENT = ["name", "input", "output", "error"] as const;
 
-export function spansOf(journal: readonly Written[], mask: Mask): TraceSpan[] {
-  const builder = new SpanBuilder(begin(journal[0]?.entries[0] as Started), mask);
+/** Content that has yet to be masked. */
+class Raw {
+  constructor(readonly value: unknown) {}
+}
+
+type Draft = {
+  -readonly [Field in keyof TraceSpan]: TraceSpan[Field] | (Field extends (typeof CONTENT)[number] ? Raw : never);
+};
+
+export async function spansOf(journal: readonly Written[], mask: Mask): Promise<TraceSpan[]> {
+  const builder = new SpanBuilder(begin(journal[0]?.entries[0] as Started));
   for (const { at, entries } of journal) for (const entry of entries) builder.take(entry, at);
-  return builder.finish();
+  const spans = builder.finish();
+  for (const span of spans) {
+    for (const field of CONTENT) {
+      const content = span[field];
+      if (content instanceof Raw) span[field] = (await summarise(content.value, mask)) as string;
+    }
+  }
+  return spans as TraceSpan[];
 }
 
 class SpanBuilder {
@@ -23,17 +39,14 @@ class SpanBuilder {
   /** When the run arrived at a node that has yet to show any sign of having started. */
   private arrivedAt: number | undefined;
 
-  constructor(
-    private readonly run: RunRecord,
-    private readonly mask: Mask,
-  ) {}
+  constructor(private readonly run: RunRecord) {}
 
   take(entry: Entry, at: number): void {
     this.read(entry, at);
     apply(this.run, entry);
   }
 
-  finish(): TraceSpan[] {
+  finish(): Draft[] {
     if (this.run.position.status === "running" && this.arrivedAt !== undefined) this.node();
     return this.spans;
   }
@@ -58,7 +71,7 @@ class SpanBuilder {
         break;
       case "effect_started": {
         const attempt = (this.run.unsettled.get(entry.name)?.tries ?? 0) + 1;
-        const input = summarise(entry.show, this.mask);
+        const input = new Raw(entry.show);
         this.inner.set(entry.name, Object.assign(this.openInNode("effect", entry.name, at), { attempt, input }));
         break;
       }
@@ -80,9 +93,9 @@ class SpanBuilder {
       case "asked": {
         const { kind, node, reason, payload } = entry.review;
         if (kind === "escalation") break;
-        if (kind !== "approval" && this.current)
+        if (kind === "unknown_effect" && this.current)
           this.stopNode(at, entry.error?.message ?? reason, `a person (${reason})`);
-        this.current = this.open({ kind: "review", name: node, input: summarise(payload, (masked) => masked) }, at);
+        this.current = this.open({ kind: "review", name: node, input: new Raw(payload) }, at);
         this.arrivedAt = undefined;
         break;
       }
@@ -108,7 +121,7 @@ class SpanBuilder {
   private node(): Draft {
     const { node: name, state, start } = this.run;
     this.current ??= this.open(
-      { kind: "node", name, input: summarise({ input: start.input, ...state }, this.mask) },
+      { kind: "node", name, input: new Raw({ input: start.input, ...state }) },
       this.arrivedAt ?? Date.now(),
     );
     return this.current;
@@ -120,10 +133,10 @@ class SpanBuilder {
   }
 
   private openInNode(kind: "step" | "effect", name: string, at: number): Draft {
-    return this.open({ kind, name: summarise(name, this.mask) as string, parentId: this.node().id }, at);
+    return this.open({ kind, name: new Raw(name), parentId: this.node().id }, at);
   }
 
-  private open(fields: Omit<TraceSpan, "id" | "order" | "start">, at: number): Draft {
+  private open(fields: Omit<Draft, "id" | "order" | "start">, at: number): Draft {
     const { runId } = this.run.start.ids;
     const order = this.spans.length + 1;
     const span = { id: `${runId}.${order}`, runId, order, start: new Date(at), ...fields };
@@ -134,13 +147,13 @@ class SpanBuilder {
   private close(span: Draft, at: number, outcome: Outcome): Draft {
     span.ms = Math.max(0, at - span.start.getTime());
     span.success = "value" in outcome;
-    if ("value" in outcome) span.output = summarise(outcome.value, this.mask);
-    else span.error = summarise(outcome.error, this.mask);
+    if ("value" in outcome) span.output = new Raw(outcome.value);
+    else span.error = new Raw(outcome.error);
     return span;
   }
 
-  private patch(changes: readonly Change[]): string | undefined {
-    return changes.length > 0 ? summarise(asFields(changes), this.mask) : undefined;
+  private patch(changes: readonly Change[]): Raw | undefined {
+    return changes.length > 0 ? new Raw(asFields(changes)) : undefined;
   }
 }
 

@@ -45,7 +45,12 @@ export async function replyStart(flow: Flow, last: RunRecord, given: unknown, op
     ...startOf(flow, given, options, ids),
     input,
     state: applyChanges(last.state, await defaultsToAdd(flow, last)),
-    earlier: { inputs: [...(earlier?.inputs ?? []), before], effects: last.effects, spentNanos: last.spentNanos },
+    earlier: {
+      inputs: [...(earlier?.inputs ?? []), before],
+      effects: last.effects,
+      spentNanos: last.spentNanos,
+      placeholders: last.placeholders,
+    },
   };
 }
 

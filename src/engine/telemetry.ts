@@ -39,9 +39,9 @@ async function exportSpans(
 ): Promise<void> {
   const history = (await journal.read(log.id)).slice(0, log.seq);
   const mask = maskerFor(flow, log.run);
-  const earlier = seqBefore > 0 ? spansOf(history.slice(0, seqBefore), () => "") : [];
+  const earlier = seqBefore > 0 ? await spansOf(history.slice(0, seqBefore), () => "") : [];
   const contexts = new Map<string | undefined, Context>();
-  for (const span of spansOf(history, mask)) {
+  for (const span of await spansOf(history, mask)) {
     // A review is sent once it has closed, which is in the stretch of work after the one that opened it.
     const isNew =
       span.kind === "review" ? span.ms !== undefined && span.order >= earlier.length : span.order > earlier.length;

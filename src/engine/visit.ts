@@ -1,23 +1,17 @@
 import type { Scope } from "../core/call.js";
 import { startTimer } from "../core/duration.js";
 import { SurefootError } from "../core/errors.js";
+import { label } from "../core/options.js";
 import type { Awaitable, Fields } from "../core/vocabulary.js";
 import type { Context } from "../flow/context.js";
-import type { CodeNode, Flow } from "../flow/flow.js";
+import type { CodeNode } from "../flow/flow.js";
 import type { RunLog } from "../journal/run-log.js";
-import type { BreakerBoard } from "./breaker-board.js";
-import { Calls, type Doubt, type Host } from "./calls.js";
-import { maskerFor } from "./masking.js";
-import type { Records } from "./records.js";
+import { restore } from "../privacy/placeholders.js";
+import { Calls, type Doubt, type Host, record, refuse } from "./calls.js";
+import type { Job } from "./job.js";
+import { mask, maskerFor, maskReversibly } from "./masking.js";
 import { NodeScope, type Tracing } from "./scope.js";
 import { Spending } from "./spending.js";
-
-/** What an engine lends to every node. */
-export interface Services {
-  readonly records: Records;
-  readonly breakers: BreakerBoard;
-  isClosing(): boolean;
-}
 
 export type VisitEnd =
   | { readonly how: "returned"; readonly patch: unknown }
@@ -41,11 +35,11 @@ export class Visit implements Host {
 
   private tracing: Tracing | undefined;
 
-  constructor(
-    private readonly flow: Flow,
-    readonly log: RunLog,
-    private readonly services: Services,
-  ) {}
+  readonly log: RunLog;
+
+  constructor(private readonly job: Job) {
+    this.log = job.log;
+  }
 
   get isHalted(): boolean {
     return this.end?.how === "in_doubt" || this.end?.how === "over_budget";
@@ -101,7 +95,7 @@ export class Visit implements Host {
   }
 
   private scope(path: string | undefined): Scope {
-    const { flow, log, services } = this;
+    const { flow, log, services } = this.job;
     this.tracing ??= {
       host: this,
       spending: new Spending(log.run, flow.limits.spend),
@@ -141,11 +135,23 @@ export class Visit implements Host {
       get scope(): Scope {
         return visit.scope("");
       },
-      records: this.services.records,
+      records: this.job.services.records,
       step: (name, run) => handled(this.callsOfNode().step(name, run)),
       effect: (name, run, options) => this.effect(name, run, options),
+      redact: (value) => handled(this.redact(value)),
+      restore: <T>(value: T) => restore(value, this.log.run.placeholders) as T,
+      alert: (text) => handled(this.alert(text)),
       save: (collection, id, value) => handled(this.callsOfNode().save(collection, id, value)),
     };
+  }
+
+  private async redact(value: unknown): Promise<unknown> {
+    if (this.refusal) await refuse(this);
+    return maskReversibly(this.job.flow, this.log, value);
+  }
+
+  private async alert(text: string): Promise<void> {
+    await record(this, { type: "alerted", text: await mask(this.job.flow, this.log.run, label(text, "An alert")) });
   }
 
   private callsOfNode(): Calls {

@@ -3,7 +3,7 @@ import { type Entry, STRANDED } from "../journal/entries.js";
 import type { Journal } from "../journal/journal.js";
 import type { RunLog } from "../journal/run-log.js";
 import type { Flows } from "./flows.js";
-import type { Inbox } from "./inbox.js";
+import type { ReviewWriter } from "./review-writer.js";
 import type { Runner } from "./runner.js";
 
 const DUE_REVIEWS_PER_POLL = 1000;
@@ -12,7 +12,7 @@ const STRANDED_RECHECK_MS = 5000;
 export interface WorkerParts {
   readonly journal: Journal;
   readonly flows: Flows;
-  readonly inbox: Inbox;
+  readonly reviews: ReviewWriter;
   readonly runner: Runner;
   readonly name: string;
   readonly concurrency: number;
@@ -37,7 +37,7 @@ export class Worker {
   }
 
   async poll(): Promise<void> {
-    await this.expireReviews();
+    await this.actOnDueReviews();
     await this.fill();
     await this.recheckStranded();
   }
@@ -51,7 +51,7 @@ export class Worker {
 
   private async claimUpToCapacity(): Promise<void> {
     const { journal, flows, name, concurrency } = this.parts;
-    // Jobs that end in the same commit share one search.
+    // Tasks that end in the same commit share one search.
     await new Promise(setImmediate);
     // Each search starts with another flow, so that a long queue of one does not starve the rest.
     this.firstFlow = (this.firstFlow + 1) % Math.max(flows.all.length, 1);
@@ -67,7 +67,7 @@ export class Worker {
 
   private take(runId: string, log?: RunLog): void {
     const { runner, onError } = this.parts;
-    if (runner.isClosing || runner.jobOf(runId)) return;
+    if (runner.isClosing || runner.taskOf(runId)) return;
     this.busy++;
     runner
       .work(runId, log)
@@ -79,14 +79,14 @@ export class Worker {
       .catch(onError);
   }
 
-  private async expireReviews(): Promise<void> {
-    const { journal, inbox } = this.parts;
+  private async actOnDueReviews(): Promise<void> {
+    const { journal, reviews } = this.parts;
     const due = await journal.store.reviewsDue(Date.now(), DUE_REVIEWS_PER_POLL);
     await Promise.all(
       due.map(({ id, runId }) =>
         journal.open(runId).then(
-          (log) => inbox.expire(log),
-          (error) => this.setAside(runId, error, { type: "expired", reviewId: id }),
+          (log) => reviews.actOnTime(log),
+          (error) => this.setAside(runId, error, { type: "expired", reviewId: id, waitedMs: 0 }),
         ),
       ),
     );
@@ -115,7 +115,8 @@ export class Worker {
     const { journal } = this.parts;
     if (hasCode(error, "corrupt_record") && (await journal.store.run(runId))?.reason !== STRANDED) {
       const { name, code, message } = error;
-      await journal.write(runId, "unended", [...before, { type: "stranded", error: { name, code, message } }]);
+      const entries = [...before, { type: "stranded", error: { name, code, message } } as const];
+      await journal.write({ runId, fence: "unended", at: Date.now(), entries });
     }
     throw error;
   }

@@ -89,6 +89,9 @@ export interface ReviewOptions<V, Field> {
   readonly timeout?: Duration;
   /** Why a person is needed. By default, the reason of the route that led here. */
   readonly reason?: (state: V) => string;
+  readonly queue?: string | ((state: V) => string);
+  /** `approve` and `edit` count only once a second person has agreed. */
+  readonly twoPerson?: boolean | ((state: V) => boolean);
   /** Tells the reviewer what each decision does. By default, where its route leads. */
   readonly labels?: Readonly<Partial<Record<Decision, string>>>;
 }

@@ -42,7 +42,7 @@ class FlowBuilder {
     if (typeof options?.show !== "function") {
       throw flowError(this.settings.name, `review "${name}" has no show function`, "Say what the reviewer sees.");
     }
-    refuseUnknown(options, ["show", "edits", "timeout", "reason", "labels"], `Review "${name}"`);
+    refuseUnknown(options, ["show", "edits", "timeout", "reason", "labels", "queue", "twoPerson"], `Review "${name}"`);
     const { timeout, ...rest } = options;
     const timeoutMs = timeout === undefined ? undefined : toMilliseconds(timeout, `The timeout of review "${name}"`);
     return this.add(name, { kind: "review", ...rest, timeoutMs });
@@ -83,7 +83,7 @@ function readSettings(name: string, options: FlowOptions<unknown, unknown, Field
   refuseUnknown(options, ["input", "state", "version", "output", "priority", "sensitive", "limits"], `Flow "${name}"`);
   const { input, state, version = 1, limits = {}, ...rest } = options;
   refuseUnknown(limits, [...Object.keys(DEFAULT_LIMITS), "spend"], "limits");
-  refuseUnknown(rest.sensitive ?? {}, ["fields", "values"], "sensitive");
+  refuseUnknown(rest.sensitive ?? {}, ["fields", "values", "detectors"], "sensitive");
   if (typeof rest.priority === "string") oneOf(PRIORITIES, rest.priority, "priority");
   if (!input?.["~standard"] || !state?.["~standard"]) {
     throw flowError(name, "input and state must be Standard Schemas", "Use zod, Valibot or ArkType, for example.");

@@ -41,6 +41,12 @@ export interface Context<Input = unknown> extends Call {
   step<T>(name: string, run: (call: Call) => Awaitable<T>): Promise<T>;
   /** An action on the world, carried out at most once per request and `name` unless a person says otherwise. */
   effect<T>(name: string, run: (call: EffectCall) => Awaitable<T>, options?: EffectOptions): Promise<T>;
+  /** Masks a value with the request's numbered placeholders, such as `[PERSON_1]`, say for a model. */
+  redact<T>(value: T): Promise<T>;
+  /** Puts back what those placeholders stand for. */
+  restore<T>(value: T): T;
+  /** Sends a notice to the engine's channels. The text is redacted first. */
+  alert(text: string): Promise<void>;
   /** Writes a record into the engine's own database, replacing any with the same collection and ID. */
   save(collection: string, id: string, value: unknown): Promise<void>;
 }

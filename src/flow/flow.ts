@@ -1,5 +1,5 @@
 import type { Schema } from "../core/schema.js";
-import type { Decision, Exit, Failure, Fields, Priority, Status } from "../core/vocabulary.js";
+import type { Awaitable, Decision, Exit, Failure, Fields, Priority, Status } from "../core/vocabulary.js";
 import type { Context } from "./context.js";
 
 /** A checked graph, as `.routes()` returns it. The type parameters exist for the engine's signatures only. */
@@ -35,6 +35,10 @@ export interface Sensitive<View> {
   readonly fields?: readonly string[];
   /** Values known to identify the requester. The text and numbers inside them are masked wherever they occur. */
   readonly values?: (state: View) => readonly unknown[];
+  /** Your own finders of personal data, which run beside the built-in ones. */
+  readonly detectors?: readonly ((
+    text: string,
+  ) => Awaitable<readonly { start: number; end: number; type: string }[]>)[];
 }
 
 export interface Edge {
@@ -62,6 +66,8 @@ export interface ReviewNode {
   readonly edits?: string;
   readonly timeoutMs?: number;
   readonly reason?: (view: Fields) => string;
+  readonly queue?: string | ((view: Fields) => string);
+  readonly twoPerson?: boolean | ((view: Fields) => boolean);
   readonly labels?: Readonly<Partial<Record<Decision, string>>>;
   readonly routes: Readonly<Record<ReviewOutcome, Edge>>;
 }

@@ -1,29 +1,7 @@
 import type { Outcome, SpanEnd, TraceSpan } from "../core/call.js";
-import type { Answer, Decision, Exit, Failure, Fields, Ids, Priority, Status } from "../core/vocabulary.js";
+import type { Answer, Exit, Failure, Fields, Ids, Status } from "../core/vocabulary.js";
 import type { Change } from "./changes.js";
-
-export const REVIEW_KINDS = ["approval", "unknown_effect", "escalation"] as const;
-export type ReviewKind = (typeof REVIEW_KINDS)[number];
-
-/** A question to a person. Everything in it has been redacted. */
-export interface ReviewRequest {
-  readonly id: string;
-  readonly runId: string;
-  readonly requestId: string;
-  readonly flow: string;
-  readonly node: string;
-  readonly kind: ReviewKind;
-  readonly priority: Priority;
-  readonly reason: string;
-  readonly payload: unknown;
-  /** The decisions that this review takes, each with what it does. */
-  readonly choices: Readonly<Partial<Record<Decision, string>>>;
-  /** The state field that `edit` replaces. */
-  readonly edits?: string;
-  readonly deadline?: Date;
-  /** An answer after the deadline still counts. */
-  readonly staysOpen?: boolean;
-}
+import type { ReviewChanged, ReviewKind, ReviewRequest, ReviewStanding } from "./review-record.js";
 
 export interface Started {
   readonly type: "started";
@@ -41,6 +19,7 @@ export interface Started {
     readonly inputs: readonly unknown[];
     readonly effects: ReadonlyMap<string, unknown>;
     readonly spentNanos: number;
+    readonly placeholders: ReadonlyMap<string, unknown>;
   };
   /** The OpenTelemetry span in which the run was started. */
   readonly caller?: { readonly traceId: string; readonly spanId: string; readonly traceFlags: number };
@@ -84,18 +63,37 @@ export type Entry =
       readonly reason: string;
       readonly ms: number;
     }
-  | { readonly type: "asked"; readonly review: ReviewRequest; readonly effect?: string; readonly error?: Failure }
+  | {
+      readonly type: "asked";
+      readonly review: ReviewRequest;
+      readonly standing: ReviewStanding;
+      readonly dueAt?: number;
+      readonly effect?: string;
+      readonly error?: Failure;
+    }
   | { readonly type: "unanswered"; readonly reviewId: string; readonly reason: Unanswered; readonly error?: Failure }
-  | { readonly type: "answered"; readonly reviewId: string; readonly kind: ReviewKind; readonly answer: Answer }
-  | { readonly type: "expired"; readonly reviewId: string }
+  | {
+      readonly type: "answered";
+      readonly reviewId: string;
+      readonly kind: ReviewKind;
+      readonly answer: Answer;
+      readonly shown: Answer;
+      readonly waitedMs: number;
+    }
+  | ReviewChanged
+  | { readonly type: "placeholders_added"; readonly pairs: readonly (readonly [string, unknown])[] }
+  | { readonly type: "alerted"; readonly text: string }
+  | { readonly type: "expired"; readonly reviewId: string; readonly waitedMs: number }
   | {
       readonly type: "ended";
+      readonly node: string;
+      readonly elapsedMs: number;
       readonly exit: Exit;
       readonly reason: string;
       readonly output?: unknown;
       readonly error?: Failure;
     }
-  | { readonly type: "cancelled"; readonly reason: string };
+  | { readonly type: "cancelled"; readonly reason: string; readonly reviewId?: string };
 
 type Unanswered = "review_overdue" | "reviewer_failed";
 

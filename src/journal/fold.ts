@@ -3,14 +3,9 @@ import { freeze } from "../core/freeze.js";
 import { toNanos } from "../core/money.js";
 import type { Answer, Failure, Fields } from "../core/vocabulary.js";
 import { applyChanges } from "./changes.js";
-import {
-  type EffectStarted,
-  type Entry,
-  type Position,
-  positionAfter,
-  type ReviewRequest,
-  type Started,
-} from "./entries.js";
+import { type EffectStarted, type Entry, type Position, positionAfter, type Started } from "./entries.js";
+import { isAskedByFlow, type ReviewRequest, type ReviewStanding } from "./review-record.js";
+import { type Counts, count } from "./tally.js";
 
 export interface UnsettledEffect extends EffectStarted {
   readonly tries: number;
@@ -41,11 +36,22 @@ export interface RunRecord {
   /** The latest review, and the effect that it is about, if any. */
   review?: ReviewRequest;
   reviewedEffect?: string;
+  isReviewOpen: boolean;
+  standing?: ReviewStanding;
+  askedAt?: number;
+  firstAnswer?: Answer;
+  waitedMs: number;
   /** How that review closed, until the run has acted on it. */
   verdict?: Answer | "timeout";
   answer?: Answer;
   output?: unknown;
   error?: Failure;
+  /** What the request's numbered placeholders stand for, and how many of them the journal holds. */
+  readonly placeholders: Map<string, unknown>;
+  placeholdersRecorded: number;
+  /** What has been counted since the run last stopped. */
+  counts: Counts;
+  readonly openTiers: Map<number, string>;
 }
 
 export function callKey(kind: "step" | "effect" | "call", name: string): string {
@@ -71,11 +77,18 @@ export function begin(start: Started): RunRecord {
     calls: new Map(),
     effects: new Map(start.earlier?.effects),
     unsettled: new Map(),
+    isReviewOpen: false,
+    waitedMs: 0,
+    placeholders: new Map(start.earlier?.placeholders),
+    placeholdersRecorded: start.earlier?.placeholders.size ?? 0,
+    counts: new Map(),
+    openTiers: new Map(),
   };
 }
 
 /** Updates `run` in place. Live runs and replays both come through here. */
 export function apply(run: RunRecord, entry: Entry): void {
+  count(run.counts, run, entry);
   if (entry.type === "claimed" && run.position.status === "running") run.recoveries++;
   const position = positionAfter(entry);
   if (position) {
@@ -120,12 +133,31 @@ export function apply(run: RunRecord, entry: Entry): void {
     case "asked":
       run.review = entry.review;
       run.reviewedEffect = entry.effect;
+      run.isReviewOpen = true;
+      run.standing = entry.standing;
+      run.askedAt = entry.standing.queuedAt.getTime();
+      run.firstAnswer = undefined;
+      break;
+    case "review_changed":
+      run.standing = entry.standing;
+      run.firstAnswer = entry.answer ?? run.firstAnswer;
+      break;
+    case "placeholders_added":
+      for (const [placeholder, original] of entry.pairs) run.placeholders.set(placeholder, original);
+      run.placeholdersRecorded += entry.pairs.length;
+      break;
+    case "cancelled":
+      run.isReviewOpen = false;
       break;
     case "answered":
-      if (entry.kind === "approval") run.verdict = run.answer = freeze(entry.answer);
+      run.isReviewOpen = false;
+      run.waitedMs += entry.waitedMs;
+      if (isAskedByFlow(entry.kind)) run.verdict = run.answer = freeze(entry.answer);
       else if (entry.kind === "unknown_effect") answerEffect(run, entry.answer);
       break;
     case "expired":
+      run.isReviewOpen = false;
+      run.waitedMs += entry.waitedMs;
       run.verdict = "timeout";
       run.answer = undefined;
       break;
@@ -133,6 +165,14 @@ export function apply(run: RunRecord, entry: Entry): void {
       run.output = entry.output;
       break;
   }
+}
+
+/** Hands over the counts of a run that has stopped. A replay drops them at the same writes, so none counts twice. */
+export function takeCounts(run: RunRecord): Counts | undefined {
+  const { counts, position } = run;
+  if (counts.size === 0 || position.status === "running" || position.status === "queued") return undefined;
+  run.counts = new Map();
+  return counts;
 }
 
 function recordCall(run: RunRecord, key: string, outcome: Outcome): void {

@@ -2,9 +2,9 @@ import { crc32 } from "node:zlib";
 import { decode } from "../core/codec.js";
 import { notFound, SurefootError } from "../core/errors.js";
 import type { Entry, Started } from "./entries.js";
-import { apply, begin } from "./fold.js";
+import { apply, begin, takeCounts } from "./fold.js";
 import { RunLog } from "./run-log.js";
-import type { Store, Write } from "./store.js";
+import type { Draft, Store, Write } from "./store.js";
 import { toWrite } from "./write.js";
 
 export interface Written {
@@ -20,6 +20,10 @@ interface Pending {
 
 /** Reads and writes runs. The writes of one event-loop turn share a transaction, and so one sync. */
 export class Journal {
+  /** Each notice is put in the outbox once for each of these. */
+  channels: readonly string[] = [];
+  /** Whether tallies have been written since this was last set to false. */
+  hasTallied = false;
   private queue: Pending[] = [];
   private committing: Promise<void> | undefined;
 
@@ -27,15 +31,20 @@ export class Journal {
 
   /** Nothing is stored until the log is flushed. */
   create(start: Started): RunLog {
-    return new RunLog(this, begin(start), 0, Date.now(), [start]);
+    const log = new RunLog(this, begin(start), 0, Date.now());
+    log.add(start);
+    return log;
   }
 
   async open(runId: string): Promise<RunLog> {
     const history = await this.read(runId);
     const first = history[0] as Written;
     const run = begin(first.entries[0] as Started);
-    for (const { entries } of history) for (const entry of entries) apply(run, entry);
-    return new RunLog(this, run, history.length, first.at, []);
+    for (const { entries } of history) {
+      for (const entry of entries) apply(run, entry);
+      takeCounts(run);
+    }
+    return new RunLog(this, run, history.length, first.at);
   }
 
   async read(runId: string): Promise<Written[]> {
@@ -54,9 +63,10 @@ export class Journal {
   }
 
   /** Resolves once the entries are on disk, or with `false` if somebody else wrote to the run first. */
-  write(runId: string, fence: Write["fence"], entries: readonly Entry[], at = Date.now()): Promise<boolean> {
+  write(draft: Draft): Promise<boolean> {
+    if (draft.tally) this.hasTallied = true;
     return new Promise((resolve, reject) => {
-      this.queue.push({ write: toWrite(runId, fence, entries, at), resolve, reject });
+      this.queue.push({ write: toWrite(draft, this.channels), resolve, reject });
       this.committing ??= this.drain();
     });
   }

@@ -1,9 +1,11 @@
 import { SurefootError } from "../core/errors.js";
 import type { Entry } from "./entries.js";
-import { apply, type RunRecord } from "./fold.js";
+import { apply, type RunRecord, takeCounts } from "./fold.js";
+import type { Draft } from "./store.js";
+import { hourOf, type Tally } from "./tally.js";
 
 interface Writer {
-  write(runId: string, fence: number, entries: readonly Entry[], at: number): Promise<boolean>;
+  write(draft: Draft): Promise<boolean>;
 }
 
 /**
@@ -14,6 +16,7 @@ export class RunLog {
   /** Called when the hold ends before the run has stopped. */
   onBroken: ((error: unknown) => void) | undefined;
   private broken: { readonly error: unknown } | undefined;
+  private unwritten: Entry[] = [];
   private writing: Promise<void> | undefined;
 
   constructor(
@@ -21,7 +24,6 @@ export class RunLog {
     readonly run: RunRecord,
     public seq: number,
     public createdAt: number,
-    private unwritten: Entry[],
   ) {}
 
   get id(): string {
@@ -46,6 +48,11 @@ export class RunLog {
     this.break(new SurefootError("run_interrupted", `Run ${this.id} ${why}.`, "Stop working on it."));
   }
 
+  takeTally(): Tally | undefined {
+    const counts = takeCounts(this.run);
+    return counts && { flow: this.run.start.flow, hour: hourOf(this.createdAt), counts };
+  }
+
   private break(error: unknown): void {
     if (this.broken) return;
     this.broken = { error };
@@ -58,7 +65,8 @@ export class RunLog {
     const at = Date.now();
     if (this.seq === 0) this.createdAt = at;
     try {
-      if (await this.writer.write(this.id, this.seq, entries, at)) this.seq++;
+      if (await this.writer.write({ runId: this.id, fence: this.seq, entries, at, tally: this.takeTally() }))
+        this.seq++;
       else this.interrupt(MOVED_ON);
     } catch (error) {
       this.break(error);

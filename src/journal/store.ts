@@ -1,11 +1,12 @@
 import type { Exit, Priority, Status } from "../core/vocabulary.js";
-import type { Position, ReviewKind } from "./entries.js";
+import type { Entry, Position } from "./entries.js";
+import type { NoticeEvent, ReviewKind } from "./review-record.js";
+import type { Tally } from "./tally.js";
 
 export const REVIEW_STATUSES = ["open", "decided", "expired", "cancelled"] as const;
 export type ReviewStatus = (typeof REVIEW_STATUSES)[number];
 
-/** One row of a run's journal, with the changes to the projections that follow from it. */
-export interface Write {
+export interface Draft {
   readonly runId: string;
   /**
    * The sequence number that the writer last saw, or 0 for a new run. "unended" takes any run that has not ended:
@@ -13,6 +14,12 @@ export interface Write {
    */
   readonly fence: number | "unended";
   readonly at: number;
+  readonly entries: readonly Entry[];
+  readonly tally?: Tally;
+}
+
+/** One row of a run's journal, with the changes to the projections that follow from it. */
+export interface Write extends Omit<Draft, "entries"> {
   readonly body: string;
   readonly checksum: number;
   run?: NewRun;
@@ -28,19 +35,27 @@ export interface NewRun {
   readonly keyDigest?: string;
 }
 
+interface ReviewColumns {
+  readonly id: string;
+  readonly queue: string;
+  readonly assignee?: string;
+  readonly dueAt?: number;
+  readonly standing: string;
+}
+
 export type RowChange =
-  | {
+  | (ReviewColumns & {
       readonly type: "open_review";
-      readonly id: string;
       readonly flow: string;
       readonly kind: ReviewKind;
       readonly priority: Priority;
       readonly deadline?: number;
       readonly request: string;
-    }
+    })
+  | (ReviewColumns & { readonly type: "change_review" })
   | { readonly type: "close_reviews"; readonly status: ReviewStatus; readonly answer?: string }
-  | { readonly type: "drop_deadline"; readonly id: string }
-  | { readonly type: "save_record"; readonly collection: string; readonly idDigest: string; readonly body: string };
+  | { readonly type: "save_record"; readonly collection: string; readonly idDigest: string; readonly body: string }
+  | { readonly type: "notify"; readonly channel: string; readonly event: NoticeEvent; readonly subject: string };
 
 export interface JournalRow {
   readonly seq: number;
@@ -66,15 +81,42 @@ export interface ReviewRow {
   readonly id: string;
   readonly status: ReviewStatus;
   readonly request: string;
+  readonly standing: string;
   readonly answer?: string;
   readonly createdAt: Date;
   readonly closedAt?: Date;
 }
 
+export interface ReviewCount {
+  readonly queue: string;
+  readonly priority: Priority;
+  readonly open: number;
+  readonly oldest: Date;
+}
+
 export interface RecordRow {
   readonly runId?: string;
   readonly body: string;
+  readonly revision: number;
   readonly savedAt: Date;
+}
+
+export interface OutboxRow {
+  readonly id: number;
+  readonly channel: string;
+  readonly runId: string;
+  readonly event: NoticeEvent;
+  /** A review's ID, or the text of an alert. */
+  readonly subject: string;
+  readonly createdAt: Date;
+  readonly tries: number;
+  /** Undefined once it has been given up. */
+  readonly nextAt?: number;
+  readonly error?: string;
+}
+
+export interface TallyRow extends Tally {
+  readonly id: number;
 }
 
 export interface Page {
@@ -96,6 +138,9 @@ export interface ReviewFilter extends Page {
   readonly flow?: string;
   readonly kind?: ReviewKind;
   readonly runId?: string;
+  readonly queue?: string;
+  readonly priority?: Priority;
+  readonly assignee?: string;
   /** By default, `open`. */
   readonly status?: ReviewStatus;
 }
@@ -103,6 +148,13 @@ export interface ReviewFilter extends Page {
 export interface FlowVersion {
   readonly name: string;
   readonly version: number;
+}
+
+/** Times are milliseconds since 1970, `from` included and `to` left out. */
+export interface TallyFilter {
+  readonly flow?: string;
+  readonly from?: number;
+  readonly to?: number;
 }
 
 export interface Store {
@@ -119,20 +171,39 @@ export interface Store {
   ownedBy(worker: string): Promise<string[]>;
   /** Runs whose worker's lease has run out, then queued ones, oldest first. */
   claimable(flow: FlowVersion, worker: string, limit: number): Promise<string[]>;
-  /** Most pressing first, then oldest first. */
-  reviews(filter: ReviewFilter): Promise<ReviewRow[]>;
+
+  /** Open ones by priority, then deadline, then age; the others newest first. `assignee` is a name's digest. */
+  reviews(filter: ReviewFilter, exceptQueues: readonly string[]): Promise<ReviewRow[]>;
   review(id: string): Promise<ReviewRow | undefined>;
+  reviewCounts(): Promise<ReviewCount[]>;
   reviewsDue(now: number, limit: number): Promise<{ readonly id: string; readonly runId: string }[]>;
+
   /** Oldest first. `after` is the digest of a record's ID. */
   records(collection: string, page: Page & { readonly newestFirst?: boolean }): Promise<RecordRow[]>;
   record(collection: string, idDigest: string): Promise<RecordRow | undefined>;
-  /** Replaces the body only if it is still `expected`. Undefined stands for no record, on either side. */
+  /** Takes effect only if the record is still at `revision`. Undefined stands for no record, on either side. */
   swapRecord(
     collection: string,
     idDigest: string,
-    expected: string | undefined,
+    revision: number | undefined,
     body: string | undefined,
   ): Promise<boolean>;
+
+  /** Oldest first. */
+  noticesDue(channel: string, now: number, limit: number): Promise<OutboxRow[]>;
+  /** Those that have failed at least once, newest first. */
+  noticesFailing(limit: number): Promise<OutboxRow[]>;
+  notice(id: number): Promise<OutboxRow | undefined>;
+  /** Takes effect only if the notice has still been tried `tries` times. */
+  swapNotice(id: number, tries: number, next: Pick<OutboxRow, "tries" | "nextAt" | "error">): Promise<boolean>;
+  dropNotice(id: number): Promise<void>;
+
+  tallies(filter: TallyFilter): Promise<TallyRow[]>;
+  /** Tallies that share their flow and hour with another. */
+  looseTallies(limit: number): Promise<TallyRow[]>;
+  /** Does nothing unless all of `ids` are still there. */
+  replaceTallies(ids: readonly number[], tallies: readonly Tally[]): Promise<void>;
+
   /** Extends the worker's lease, by the database's clock. */
   heartbeat(worker: string, leaseMs: number): Promise<void>;
   retire(worker: string): Promise<void>;

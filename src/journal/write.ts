@@ -2,12 +2,15 @@ import { crc32 } from "node:zlib";
 import { encode } from "../core/codec.js";
 import { digest } from "../core/ids.js";
 import { type Entry, positionAfter } from "./entries.js";
-import type { RowChange, Write } from "./store.js";
+import type { NoticeEvent } from "./review-record.js";
+import type { Draft, RowChange, Write } from "./store.js";
+
+const NOTIFYING_ACTIONS: readonly string[] = ["reminded", "moved", "first_answer"];
 
 /** Derives the projections from the entries, so that the two cannot disagree. */
-export function toWrite(runId: string, fence: Write["fence"], entries: readonly Entry[], at: number): Write {
+export function toWrite({ runId, fence, entries, at, tally }: Draft, channels: readonly string[]): Write {
   const body = encode(entries);
-  const write: Write = { runId, fence, at, body, checksum: crc32(body), rows: [] };
+  const write: Write = { runId, fence, at, body, checksum: crc32(body), tally, rows: [] };
   for (const entry of entries) {
     write.position = positionAfter(entry) ?? write.position;
     if (entry.type === "started") {
@@ -21,6 +24,8 @@ export function toWrite(runId: string, fence: Write["fence"], entries: readonly 
     }
     const row = rowChangeOf(entry);
     if (row) write.rows.push(row);
+    const notice = channels.length > 0 ? noticeOf(entry) : undefined;
+    if (notice) for (const channel of channels) write.rows.push({ type: "notify", channel, ...notice });
   }
   return write;
 }
@@ -29,16 +34,30 @@ function rowChangeOf(entry: Entry): RowChange | undefined {
   switch (entry.type) {
     case "asked": {
       const { id, flow, kind, priority, deadline } = entry.review;
-      const request = encode(entry.review);
-      return { type: "open_review", id, flow, kind, priority, deadline: deadline?.getTime(), request };
+      const { standing, dueAt } = entry;
+      const bodies = { request: encode(entry.review), standing: encode(standing) };
+      return {
+        type: "open_review",
+        id,
+        flow,
+        kind,
+        priority,
+        deadline: deadline?.getTime(),
+        queue: standing.queue,
+        dueAt,
+        ...bodies,
+      };
+    }
+    case "review_changed": {
+      const { reviewId: id, standing, dueAt } = entry;
+      const assignee = standing.assignee === undefined ? undefined : nameDigest(standing.assignee);
+      return { type: "change_review", id, queue: standing.queue, assignee, dueAt, standing: encode(standing) };
     }
     case "answered":
-      return { type: "close_reviews", status: "decided", answer: encode(entry.answer) };
+      return { type: "close_reviews", status: "decided", answer: encode(entry.shown) };
     case "expired":
     case "cancelled":
       return { type: "close_reviews", status: entry.type };
-    case "unanswered":
-      return entry.reason === "review_overdue" ? { type: "drop_deadline", id: entry.reviewId } : undefined;
     case "saved": {
       const { collection, id, value } = entry;
       return { type: "save_record", collection, idDigest: digest(id), body: encode({ id, value }) };
@@ -46,4 +65,28 @@ function rowChangeOf(entry: Entry): RowChange | undefined {
     default:
       return undefined;
   }
+}
+
+function noticeOf(entry: Entry): { event: NoticeEvent; subject: string } | undefined {
+  switch (entry.type) {
+    case "asked":
+      return { event: "opened", subject: entry.review.id };
+    case "review_changed":
+      return NOTIFYING_ACTIONS.includes(entry.action)
+        ? { event: entry.action as NoticeEvent, subject: entry.reviewId }
+        : undefined;
+    case "answered":
+    case "expired":
+    case "cancelled":
+      return entry.reviewId === undefined ? undefined : { event: "closed", subject: entry.reviewId };
+    case "alerted":
+      return { event: "alert", subject: entry.text };
+    default:
+      return undefined;
+  }
+}
+
+/** One person, however their name is typed. */
+export function nameDigest(name: string): string {
+  return digest(name.normalize("NFKC").trim().toLowerCase());
 }

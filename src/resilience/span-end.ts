@@ -14,18 +14,24 @@ export function unwrap<T>(outcome: Outcome): T {
   return outcome.value as T;
 }
 
-export function spanEnd(start: SpanStart, notes: SpanNotes, outcome: Outcome, began: number, mask: Mask): SpanEnd {
+export async function spanEnd(
+  start: SpanStart,
+  notes: SpanNotes,
+  outcome: Outcome,
+  began: number,
+  mask: Mask,
+): Promise<SpanEnd> {
   const threw = "error" in outcome;
   const errorType = threw && typeOfError(outcome.error);
   const { cost, attributes } = notes;
   return {
     ms: Math.round((performance.now() - began) * 10) / 10,
     success: !threw && notes.failure === undefined,
-    error: summarise(threw ? (outcome.error ?? "Nothing was thrown.") : notes.failure, mask),
-    output: threw ? undefined : summarise(outcome.value, mask),
+    error: await summarise(threw ? (outcome.error ?? "Nothing was thrown.") : notes.failure, mask),
+    output: threw ? undefined : await summarise(outcome.value, mask),
     // A cost that makes no sense is not a cost of nothing.
     cost: typeof cost === "number" && cost >= 0 && cost < Infinity ? cost : start.reserve,
-    next: summarise(notes.next, mask),
+    next: await summarise(notes.next, mask),
     attributes: errorType ? { "error.type": errorType, ...attributes } : attributes,
   };
 }

@@ -1,5 +1,6 @@
 import { types } from "node:util";
 
+/** May return a promise. */
 export type Mask = (value: unknown) => unknown;
 
 const SUMMARY_LENGTH = 200;
@@ -9,10 +10,10 @@ const EXCERPT_DEPTH = 6;
 const graphemes = new Intl.Segmenter();
 
 /** A short, redacted text for any value at all. It never throws, and its cost does not grow with the value. */
-export function summarise(value: unknown, mask: Mask): string | undefined {
+export async function summarise(value: unknown, mask: Mask): Promise<string | undefined> {
   if (value === undefined) return undefined;
   try {
-    const masked = mask(new Excerpt().of(value, 0));
+    const masked = await mask(new Excerpt().of(value, 0));
     return cut(typeof masked === "string" ? masked : JSON.stringify(masked));
   } catch {
     return "[withheld]";

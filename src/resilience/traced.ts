@@ -56,10 +56,10 @@ class LiveScope implements Scope {
     const run = (): Awaitable<T> => work(new LiveScope(shared, opening.id), notes);
     if (!otel && !shared.onSpan) return run();
 
-    const input = summarise(about.input, redactValue);
+    const input = await summarise(about.input, redactValue);
     const began = performance.now();
     const outcome = await outcomeOf(otel ? () => context.with(trace.setSpan(context.active(), otel), run) : run);
-    const span = { ...opening, input, ...spanEnd(about, notes, outcome, began, redactValue) };
+    const span = { ...opening, input, ...(await spanEnd(about, notes, outcome, began, redactValue)) };
     endOtelSpan(otel, span);
     void outcomeOf(() => shared.onSpan?.(span));
     return unwrap(outcome);

@@ -1,36 +1,60 @@
-import { PRIORITIES } from "../core/vocabulary.js";
 import { STRANDED } from "../journal/entries.js";
 import type {
   FlowVersion,
   JournalRow,
+  OutboxRow,
   Page,
   RecordRow,
+  ReviewCount,
   ReviewFilter,
   ReviewRow,
   RunFilter,
   RunSummary,
+  TallyFilter,
+  TallyRow,
 } from "../journal/store.js";
+import type { Tally } from "../journal/tally.js";
+import {
+  type Parameter,
+  priorityRank,
+  type Row,
+  tallyColumns,
+  toOutboxRow,
+  toRecordRow,
+  toReviewCount,
+  toReviewRow,
+  toRunSummary,
+  toTallyRow,
+} from "./rows.js";
 
-export type Parameter = string | number | null;
-export type Row = Record<string, Parameter>;
-
-/** What differs between databases, for reading. */
+/** What differs between databases in the SQL here. */
 export interface Dialect {
   /** Milliseconds since 1970 by the database's clock. */
   readonly now: string;
-  /** A subquery that gives the strings in the JSON array bound to its one parameter. */
+  /** Subqueries that give the items of the JSON array bound to their one parameter. */
   readonly strings: string;
+  readonly numbers: string;
+}
+
+export interface Statement {
+  readonly sql: string;
+  readonly parameters: readonly Parameter[];
+  /** The number of rows that it has to change, or else the whole transaction is undone. */
+  readonly expects?: number;
 }
 
 const RUN_COLUMNS = "id, request_id, flow, version, attempt, status, exit, reason, created_at, updated_at";
-const REVIEW_COLUMNS = "id, status, request, answer, created_at, closed_at";
-const RECORD_COLUMNS = "n, run_id, body, saved_at";
+const REVIEW_COLUMNS = "id, status, request, standing, answer, created_at, closed_at";
+const RECORD_COLUMNS = "n, run_id, body, revision, saved_at";
 const UNSTOPPED = `(status = 'running' OR (status = 'queued' AND reason IS NULL))`;
+export const ADD_TALLY = "INSERT INTO tallies (flow, hour, counts) VALUES (?, ?, ?)";
 
-/** The reads of a store, in SQL that every database understands. */
+/** All of a store but its commit, in SQL that every database understands. */
 export abstract class Queries {
   protected abstract readonly dialect: Dialect;
   protected abstract select(sql: string, parameters: readonly Parameter[]): Promise<Row[]>;
+  /** One transaction. False if it was undone because a statement did not change what it expected. */
+  protected abstract change(...statements: Statement[]): Promise<boolean>;
 
   async journal(runId: string): Promise<{ seq: number; rows: JournalRow[] } | undefined> {
     const rows = await this.select(
@@ -81,20 +105,37 @@ export abstract class Queries {
     return [...orphans, ...queued];
   }
 
-  async reviews({ flow, kind, runId, status = "open", ...page }: ReviewFilter): Promise<ReviewRow[]> {
+  async reviews(filter: ReviewFilter, exceptQueues: readonly string[]): Promise<ReviewRow[]> {
+    const { flow, kind, runId, queue, priority, assignee, status = "open", after } = filter;
+    const isOpen = status === "open";
+    // Without a partial index's condition, the planner takes the index by run, which is far more selective.
+    const partial = isOpen && runId === undefined ? "AND status = 'open'" : "";
+    const onward = isOpen
+      ? "(priority, deadline, id) > (SELECT priority, deadline, id FROM reviews WHERE id = ?)"
+      : "id < ?";
     const tests = {
-      // An expression keeps the planner on the index by run, which is far more selective.
-      [runId === undefined ? "status = ?" : "status || '' = ?"]: status,
+      [`status || '' = ? ${partial}`]: status,
       "flow = ?": flow,
       "kind = ?": kind,
       "run_id = ?": runId,
-      "(priority, id) > (SELECT priority, id FROM reviews WHERE id = ?)": page.after,
+      "queue = ?": queue,
+      "priority = ?": priority && priorityRank(priority),
+      "assignee = ?": assignee,
+      [`queue NOT IN (${this.dialect.strings})`]: exceptQueues.length > 0 ? JSON.stringify(exceptQueues) : undefined,
+      [onward]: after,
     };
-    return (await this.page(`SELECT ${REVIEW_COLUMNS} FROM reviews`, tests, "priority, id", page)).map(toReviewRow);
+    const order = isOpen ? "priority, deadline, id" : "id DESC";
+    return (await this.page(`SELECT ${REVIEW_COLUMNS} FROM reviews`, tests, order, filter)).map(toReviewRow);
   }
 
   async review(id: string): Promise<ReviewRow | undefined> {
     return (await this.select(`SELECT ${REVIEW_COLUMNS} FROM reviews WHERE id = ?`, [id])).map(toReviewRow)[0];
+  }
+
+  async reviewCounts(): Promise<ReviewCount[]> {
+    const sql = `SELECT queue, priority, count(*) AS open, min(created_at) AS oldest
+                 FROM reviews WHERE status = 'open' GROUP BY priority, queue ORDER BY priority, queue`;
+    return (await this.select(sql, [])).map(toReviewCount);
   }
 
   async reviewsDue(now: number, limit: number): Promise<{ id: string; runId: string }[]> {
@@ -106,9 +147,8 @@ export abstract class Queries {
     const last = page.after === undefined ? undefined : await this.recordRow(collection, page.after);
     if (page.after !== undefined && !last) return [];
     const tests = { "collection = ?": collection, [`n ${newestFirst ? "<" : ">"} ?`]: last?.n ?? undefined };
-    return (await this.page(`SELECT ${RECORD_COLUMNS} FROM records`, tests, newestFirst ? "n DESC" : "n", page)).map(
-      toRecordRow,
-    );
+    const rows = await this.page(`SELECT ${RECORD_COLUMNS} FROM records`, tests, newestFirst ? "n DESC" : "n", page);
+    return rows.map(toRecordRow);
   }
 
   async record(collection: string, idDigest: string): Promise<RecordRow | undefined> {
@@ -116,9 +156,75 @@ export abstract class Queries {
     return row && toRecordRow(row);
   }
 
-  private async recordRow(collection: string, idDigest: string): Promise<Row | undefined> {
-    const sql = `SELECT ${RECORD_COLUMNS} FROM records WHERE collection = ? AND id_digest = ?`;
-    return (await this.select(sql, [collection, idDigest]))[0];
+  swapRecord(
+    collection: string,
+    idDigest: string,
+    revision: number | undefined,
+    body: string | undefined,
+  ): Promise<boolean> {
+    const where = "WHERE collection = ? AND id_digest = ? AND revision = ?";
+    const place = [collection, idDigest, revision ?? 1];
+    if (body === undefined) return this.change({ sql: `DELETE FROM records ${where}`, parameters: place, expects: 1 });
+    const sql =
+      revision === undefined
+        ? "INSERT INTO records (saved_at, body, collection, id_digest, revision) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
+        : `UPDATE records SET saved_at = ?, body = ?, revision = revision + 1 ${where}`;
+    return this.change({ sql, parameters: [Date.now(), body, ...place], expects: 1 });
+  }
+
+  async noticesDue(channel: string, now: number, limit: number): Promise<OutboxRow[]> {
+    const tests = { "channel = ?": channel, "next_at <= ?": now };
+    return (await this.page("SELECT * FROM outbox", tests, "next_at, id", { limit })).map(toOutboxRow);
+  }
+
+  async noticesFailing(limit: number): Promise<OutboxRow[]> {
+    const sql = "SELECT * FROM outbox WHERE error IS NOT NULL ORDER BY id DESC LIMIT ?";
+    return (await this.select(sql, [limit])).map(toOutboxRow);
+  }
+
+  async notice(id: number): Promise<OutboxRow | undefined> {
+    return (await this.select("SELECT * FROM outbox WHERE id = ?", [id])).map(toOutboxRow)[0];
+  }
+
+  swapNotice(id: number, tries: number, next: Pick<OutboxRow, "tries" | "nextAt" | "error">): Promise<boolean> {
+    const sql = "UPDATE outbox SET tries = ?, next_at = ?, error = ? WHERE id = ? AND tries = ?";
+    return this.change({
+      sql,
+      parameters: [next.tries, next.nextAt ?? null, next.error ?? null, id, tries],
+      expects: 1,
+    });
+  }
+
+  async dropNotice(id: number): Promise<void> {
+    await this.change({ sql: "DELETE FROM outbox WHERE id = ?", parameters: [id] });
+  }
+
+  async tallies({ flow, from, to }: TallyFilter): Promise<TallyRow[]> {
+    const tests = { "flow = ?": flow, "hour >= ?": from, "hour < ?": to };
+    return (await this.page("SELECT * FROM tallies", tests, "hour", {})).map(toTallyRow);
+  }
+
+  async looseTallies(limit: number): Promise<TallyRow[]> {
+    const sql = `SELECT * FROM tallies
+                 WHERE (hour, flow) IN (SELECT hour, flow FROM tallies GROUP BY hour, flow HAVING count(*) > 1) LIMIT ?`;
+    return (await this.select(sql, [limit])).map(toTallyRow);
+  }
+
+  async replaceTallies(ids: readonly number[], tallies: readonly Tally[]): Promise<void> {
+    const sql = `DELETE FROM tallies WHERE id IN (${this.dialect.numbers})`;
+    const additions = tallies.map((tally) => ({ sql: ADD_TALLY, parameters: tallyColumns(tally) }));
+    await this.change({ sql, parameters: [JSON.stringify(ids)], expects: ids.length }, ...additions);
+  }
+
+  async heartbeat(worker: string, leaseMs: number): Promise<void> {
+    const sql = `INSERT INTO workers (id, expires_at) VALUES (?, ${this.dialect.now} + ?)
+                 ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at`;
+    await this.change({ sql, parameters: [worker, leaseMs] });
+  }
+
+  async retire(worker: string): Promise<void> {
+    const sql = `DELETE FROM workers WHERE id = ? OR expires_at < ${this.dialect.now}`;
+    await this.change({ sql, parameters: [worker] });
   }
 
   liveWorkers(): Promise<string[]> {
@@ -127,6 +233,11 @@ export abstract class Queries {
 
   private liveWorkersSql(): string {
     return `SELECT id FROM workers WHERE expires_at > ${this.dialect.now}`;
+  }
+
+  private async recordRow(collection: string, idDigest: string): Promise<Row | undefined> {
+    const sql = `SELECT ${RECORD_COLUMNS} FROM records WHERE collection = ? AND id_digest = ?`;
+    return (await this.select(sql, [collection, idDigest]))[0];
   }
 
   private async ids(sql: string, parameters: readonly Parameter[]): Promise<string[]> {
@@ -140,47 +251,9 @@ export abstract class Queries {
     order: string,
     { limit }: Page,
   ): Promise<Row[]> {
-    const given = Object.entries(tests).filter((test): test is [string, string | number] => test[1] !== undefined);
+    const given = Object.entries(tests).filter(([, parameter]) => parameter !== undefined);
     const where = given.map(([condition]) => condition).join(" AND ") || "TRUE";
     const parameters = given.map(([, parameter]) => (typeof parameter === "number" ? parameter : String(parameter)));
     return this.select(`${from} WHERE ${where} ORDER BY ${order} LIMIT ?`, [...parameters, limit ?? 2 ** 31 - 1]);
   }
-}
-
-export function priorityRank(priority: (typeof PRIORITIES)[number]): number {
-  return PRIORITIES.indexOf(priority);
-}
-
-function toDate(milliseconds: Parameter | undefined): Date {
-  return new Date(Number(milliseconds));
-}
-
-function toRunSummary(row: Row): RunSummary {
-  return {
-    id: row.id,
-    requestId: row.request_id,
-    flow: row.flow,
-    version: row.version,
-    attempt: row.attempt,
-    status: row.status,
-    exit: row.exit ?? undefined,
-    reason: row.reason ?? undefined,
-    createdAt: toDate(row.created_at),
-    updatedAt: toDate(row.updated_at),
-  } as RunSummary;
-}
-
-function toReviewRow(row: Row): ReviewRow {
-  return {
-    id: row.id,
-    status: row.status,
-    request: row.request,
-    answer: row.answer ?? undefined,
-    createdAt: toDate(row.created_at),
-    closedAt: row.closed_at === null ? undefined : toDate(row.closed_at),
-  } as ReviewRow;
-}
-
-function toRecordRow(row: Row): RecordRow {
-  return { runId: row.run_id ?? undefined, body: row.body, savedAt: toDate(row.saved_at) } as RecordRow;
 }

@@ -62,12 +62,13 @@ export class SqliteConnection {
     }
   }
 
+  /** Work that returns `false` is undone. */
   transaction<T>(work: () => T): Promise<T> {
     return this.whenUnlocked(() => {
       this.db.exec("BEGIN IMMEDIATE");
       try {
         const result = work();
-        this.db.exec("COMMIT");
+        this.db.exec(result === false ? "ROLLBACK" : "COMMIT");
         return result;
       } catch (error) {
         if (this.db.isTransaction) this.db.exec("ROLLBACK");

@@ -21,22 +21,34 @@ const MIGRATIONS: readonly string[] = [
      UNIQUE (run_id, seq)
    ) STRICT;
 
-   -- due_at is the deadline for as long as it has yet to fire.
+   -- due_at is the next deadline, reminder or move to act on. The first index answers the inbox without the table.
    CREATE TABLE reviews (
-     id TEXT NOT NULL UNIQUE, run_id TEXT NOT NULL, flow TEXT NOT NULL, kind TEXT NOT NULL,
-     priority INTEGER NOT NULL, status TEXT NOT NULL, due_at INTEGER, created_at INTEGER NOT NULL, closed_at INTEGER,
-     answer TEXT, request TEXT NOT NULL
+     id TEXT NOT NULL UNIQUE, run_id TEXT NOT NULL, flow TEXT NOT NULL, kind TEXT NOT NULL, status TEXT NOT NULL,
+     priority INTEGER NOT NULL, deadline INTEGER NOT NULL, queue TEXT NOT NULL, assignee TEXT, due_at INTEGER,
+     created_at INTEGER NOT NULL, closed_at INTEGER, standing TEXT NOT NULL, answer TEXT, request TEXT NOT NULL
    ) STRICT;
-   CREATE INDEX reviews_in_order ON reviews (status, priority, id);
+   CREATE INDEX reviews_open ON reviews (priority, deadline, id, queue, flow, kind, assignee, created_at, status)
+     WHERE status = 'open';
    CREATE INDEX reviews_by_run ON reviews (run_id);
    CREATE INDEX reviews_due ON reviews (due_at) WHERE due_at IS NOT NULL;
 
    CREATE TABLE records (
      n INTEGER PRIMARY KEY, collection TEXT NOT NULL, id_digest TEXT NOT NULL, run_id TEXT,
-     saved_at INTEGER NOT NULL, body TEXT NOT NULL,
+     revision INTEGER NOT NULL, saved_at INTEGER NOT NULL, body TEXT NOT NULL,
      UNIQUE (collection, id_digest)
    ) STRICT;
    CREATE INDEX records_in_order ON records (collection, n);
+
+   CREATE TABLE outbox (
+     id INTEGER PRIMARY KEY AUTOINCREMENT, channel TEXT NOT NULL, run_id TEXT NOT NULL, event TEXT NOT NULL,
+     subject TEXT NOT NULL, created_at INTEGER NOT NULL, tries INTEGER NOT NULL, next_at INTEGER, error TEXT
+   ) STRICT;
+   CREATE INDEX outbox_due ON outbox (channel, next_at);
+
+   CREATE TABLE tallies (
+     id INTEGER PRIMARY KEY AUTOINCREMENT, flow TEXT NOT NULL, hour INTEGER NOT NULL, counts TEXT NOT NULL
+   ) STRICT;
+   CREATE INDEX tallies_by_hour ON tallies (hour, flow);
 
    CREATE TABLE workers (id TEXT PRIMARY KEY, expires_at INTEGER NOT NULL) STRICT, WITHOUT ROWID;`,
 ];

@@ -1,9 +1,11 @@
 import type { RowChange, Store, Write } from "../journal/store.js";
-import { type Dialect, type Parameter, priorityRank, Queries, type Row } from "./queries.js";
+import { merged } from "../journal/tally.js";
+import { ADD_TALLY, type Dialect, Queries, type Statement } from "./queries.js";
+import { NO_DEADLINE, type Parameter, priorityRank, type Row, tallyColumns } from "./rows.js";
 import { SqliteConnection } from "./sqlite-connection.js";
 
-const NOW = "CAST(unixepoch('subsec') * 1000 AS INTEGER)";
 const MOVE = "UPDATE runs SET seq = seq + 1, updated_at = ?, status = ?, exit = ?, reason = ?, owner = ? WHERE id = ?";
+const ITEMS = "SELECT value FROM json_each(?)";
 
 const SQL = {
   createRun: `INSERT INTO runs (updated_at, status, exit, reason, owner, id,
@@ -14,22 +16,24 @@ const SQL = {
   moveUnendedRun: `${MOVE} AND status NOT IN ('done', 'cancelled')`,
   seqOfRun: "SELECT seq FROM runs WHERE id = ?",
   append: "INSERT INTO journal (run_id, seq, at, checksum, body) VALUES (?, ?, ?, ?, ?)",
-  openReview: `INSERT INTO reviews (id, run_id, flow, kind, priority, status, due_at, created_at, request)
-               VALUES (?, ?, ?, ?, ?, 'open', ?, ?, ?)`,
+  openReview: `INSERT INTO reviews (id, run_id, flow, kind, priority, deadline, queue, due_at, created_at, standing, request, status)
+               VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'open')`,
+  changeReview: "UPDATE reviews SET queue = ?, assignee = ?, due_at = ?, standing = ? WHERE id = ? AND status = 'open'",
   closeReviews: `UPDATE reviews INDEXED BY reviews_by_run SET status = ?, answer = ?, closed_at = ?, due_at = NULL
                  WHERE run_id = ? AND status = 'open'`,
-  dropDeadline: "UPDATE reviews SET due_at = NULL WHERE id = ?",
-  saveRecord: `INSERT INTO records (collection, id_digest, run_id, saved_at, body) VALUES (?, ?, ?, ?, ?)
-               ON CONFLICT DO UPDATE SET run_id = excluded.run_id, saved_at = excluded.saved_at, body = excluded.body`,
-  addRecord: "INSERT INTO records (saved_at, body, collection, id_digest) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
-  swapRecord: "UPDATE records SET saved_at = ?, body = ? WHERE collection = ? AND id_digest = ? AND body = ?",
-  dropRecord: "DELETE FROM records WHERE collection = ? AND id_digest = ? AND body = ?",
-  heartbeat: `REPLACE INTO workers (id, expires_at) VALUES (?, ${NOW} + ?)`,
-  retire: `DELETE FROM workers WHERE id = ? OR expires_at < ${NOW}`,
+  saveRecord: `INSERT INTO records (collection, id_digest, run_id, saved_at, body, revision) VALUES (?, ?, ?, ?, ?, 1)
+               ON CONFLICT DO UPDATE SET run_id = excluded.run_id, saved_at = excluded.saved_at, body = excluded.body,
+                                         revision = revision + 1`,
+  notify:
+    "INSERT INTO outbox (channel, run_id, event, subject, created_at, next_at, tries) VALUES (?, ?, ?, ?, ?, ?, 0)",
 } as const;
 
 export class SqliteStore extends Queries implements Store {
-  protected readonly dialect: Dialect = { now: NOW, strings: "SELECT value FROM json_each(?)" };
+  protected readonly dialect: Dialect = {
+    now: "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
+    strings: ITEMS,
+    numbers: ITEMS,
+  };
 
   private constructor(private readonly connection: SqliteConnection) {
     super();
@@ -40,28 +44,12 @@ export class SqliteStore extends Queries implements Store {
   }
 
   commit(batch: readonly Write[]): Promise<boolean[]> {
-    return this.connection.transaction(() => batch.map((write) => this.apply(write)));
-  }
-
-  swapRecord(
-    collection: string,
-    idDigest: string,
-    expected: string | undefined,
-    body: string | undefined,
-  ): Promise<boolean> {
     return this.connection.transaction(() => {
-      if (body === undefined) return this.change(SQL.dropRecord, collection, idDigest, expected ?? null);
-      if (expected === undefined) return this.change(SQL.addRecord, Date.now(), body, collection, idDigest);
-      return this.change(SQL.swapRecord, Date.now(), body, collection, idDigest, expected);
+      const won = batch.map((write) => this.apply(write));
+      const tallies = merged(batch.map(({ tally }, index) => (won[index] ? tally : undefined)));
+      for (const tally of tallies) this.execute(ADD_TALLY, ...tallyColumns(tally));
+      return won;
     });
-  }
-
-  async heartbeat(worker: string, leaseMs: number): Promise<void> {
-    await this.connection.transaction(() => this.change(SQL.heartbeat, worker, leaseMs));
-  }
-
-  async retire(worker: string): Promise<void> {
-    await this.connection.transaction(() => this.change(SQL.retire, worker));
   }
 
   async close(): Promise<void> {
@@ -72,42 +60,56 @@ export class SqliteStore extends Queries implements Store {
     return this.connection.whenUnlocked(() => this.connection.statement(sql).all(...parameters));
   }
 
-  private change(sql: string, ...parameters: Parameter[]): boolean {
-    return this.connection.statement(sql).run(...parameters).changes > 0;
+  protected change(...statements: Statement[]): Promise<boolean> {
+    return this.connection.transaction(() =>
+      statements.every(({ sql, parameters, expects }) => {
+        const changed = this.execute(sql, ...parameters);
+        return expects === undefined || changed === expects;
+      }),
+    );
+  }
+
+  private execute(sql: string, ...parameters: Parameter[]): number {
+    return Number(this.connection.statement(sql).run(...parameters).changes);
   }
 
   private apply(write: Write): boolean {
-    if (!this.passFence(write)) return false;
+    if (this.passFence(write) === 0) return false;
     const { runId, fence } = write;
     const seq = fence === "unended" ? this.connection.statement(SQL.seqOfRun).all(runId)[0].seq : fence + 1;
-    this.change(SQL.append, runId, seq, write.at, write.checksum, write.body);
+    this.execute(SQL.append, runId, seq, write.at, write.checksum, write.body);
     for (const row of write.rows) this.project(write, row);
     return true;
   }
 
-  private passFence({ runId, fence, at, run, position }: Write): boolean {
-    if (!position) return this.change(SQL.advanceRun, at, runId, fence);
+  private passFence({ runId, fence, at, run, position }: Write): number {
+    if (!position) return this.execute(SQL.advanceRun, at, runId, fence);
     const { status, exit = null, reason = null, owner = null } = position;
     const moved = [at, status, exit, reason, owner, runId];
     if (run) {
       const { requestId, attempt, flow, version, keyDigest = null } = run;
-      return this.change(SQL.createRun, ...moved, at, requestId, attempt, flow, version, keyDigest);
+      return this.execute(SQL.createRun, ...moved, at, requestId, attempt, flow, version, keyDigest);
     }
-    return fence === "unended" ? this.change(SQL.moveUnendedRun, ...moved) : this.change(SQL.moveRun, ...moved, fence);
+    return fence === "unended"
+      ? this.execute(SQL.moveUnendedRun, ...moved)
+      : this.execute(SQL.moveRun, ...moved, fence);
   }
 
-  private project({ runId, at }: Write, row: RowChange): boolean {
+  private project({ runId, at }: Write, row: RowChange): number {
     switch (row.type) {
       case "open_review": {
-        const { id, flow, kind, priority, deadline = null, request } = row;
-        return this.change(SQL.openReview, id, runId, flow, kind, priorityRank(priority), deadline, at, request);
+        const { id, flow, kind, priority, deadline = NO_DEADLINE, queue, dueAt = null, standing, request } = row;
+        const order = [priorityRank(priority), deadline];
+        return this.execute(SQL.openReview, id, runId, flow, kind, ...order, queue, dueAt, at, standing, request);
       }
+      case "change_review":
+        return this.execute(SQL.changeReview, row.queue, row.assignee ?? null, row.dueAt ?? null, row.standing, row.id);
       case "close_reviews":
-        return this.change(SQL.closeReviews, row.status, row.answer ?? null, at, runId);
-      case "drop_deadline":
-        return this.change(SQL.dropDeadline, row.id);
+        return this.execute(SQL.closeReviews, row.status, row.answer ?? null, at, runId);
       case "save_record":
-        return this.change(SQL.saveRecord, row.collection, row.idDigest, runId, at, row.body);
+        return this.execute(SQL.saveRecord, row.collection, row.idDigest, runId, at, row.body);
+      case "notify":
+        return this.execute(SQL.notify, row.channel, runId, row.event, row.subject, at, at);
     }
   }
 }

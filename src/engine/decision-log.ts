@@ -1,0 +1,56 @@
+import { refuseUnknown } from "../core/options.js";
+import type { Exit, Status } from "../core/vocabulary.js";
+import type { Journal } from "../journal/journal.js";
+import { isBreach } from "./figures.js";
+import { type ReportOptions, timeOf } from "./report.js";
+
+/** How one run was routed. It holds IDs and names from the flow's code, and nothing of the request. */
+export interface DecisionRecord {
+  readonly runId: string;
+  readonly requestId: string;
+  readonly flow: string;
+  readonly startedAt: Date;
+  readonly status: Status;
+  readonly route: readonly { readonly from: string; readonly to: string; readonly reason: string }[];
+  readonly exit?: Exit;
+  readonly reason?: string;
+  readonly retryCount: number;
+  readonly breaches: readonly string[];
+}
+
+const PAGE = 500;
+
+export async function* decisionLog(
+  journal: Journal,
+  options: Pick<ReportOptions, "flow" | "from" | "to">,
+): AsyncGenerator<DecisionRecord> {
+  refuseUnknown(options, ["flow", "from", "to"], "The decision log");
+  const [from = -Infinity, to = Infinity] = [timeOf(options.from, "from"), timeOf(options.to, "to")];
+  for (let after: string | undefined, more = true; more; ) {
+    const page = await journal.store.runs({ flow: options.flow, limit: PAGE, after });
+    for (const { id, requestId, flow, createdAt, status, exit, attempt, ...run } of page) {
+      if (createdAt.getTime() < from || createdAt.getTime() >= to) continue;
+      const entries = (await journal.read(id)).flatMap((written) => written.entries);
+      const route = entries.flatMap((entry) =>
+        entry.type === "left" ? { from: entry.node, to: entry.to, reason: entry.reason } : [],
+      );
+      // The reason for waiting or for a cancellation may be free text.
+      const reason = status === "done" ? run.reason : undefined;
+      const breaches = isBreach(exit, reason) ? [reason as string] : [];
+      yield {
+        runId: id,
+        requestId,
+        flow,
+        startedAt: createdAt,
+        status,
+        route,
+        exit,
+        reason,
+        retryCount: attempt - 1,
+        breaches,
+      };
+    }
+    after = page.at(-1)?.id;
+    more = page.length === PAGE && (page[0]?.createdAt.getTime() ?? 0) >= from;
+  }
+}

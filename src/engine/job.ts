@@ -1,0 +1,20 @@
+import type { Flow } from "../flow/flow.js";
+import type { RunLog } from "../journal/run-log.js";
+import type { BreakerBoard } from "./breaker-board.js";
+import type { Queues } from "./queues.js";
+import type { Records } from "./records.js";
+
+/** What an engine lends to every run that it works on. */
+export interface Services {
+  readonly records: Records;
+  readonly breakers: BreakerBoard;
+  readonly queues: Queues;
+  isClosing(): boolean;
+}
+
+/** A claimed run, with its code. */
+export interface Job {
+  readonly flow: Flow;
+  readonly log: RunLog;
+  readonly services: Services;
+}

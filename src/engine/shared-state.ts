@@ -1,0 +1,60 @@
+import type { Journal } from "../journal/journal.js";
+import { BreakerBoard } from "./breaker-board.js";
+import type { Settings } from "./options.js";
+import { Outbox } from "./outbox.js";
+import { Queues } from "./queues.js";
+import { Records } from "./records.js";
+import { compactTallies } from "./report.js";
+
+const REFRESH_MS = 1000;
+
+/** What the engines on one database share apart from runs, kept fresh by polling so that no run waits for it. */
+export class SharedState {
+  readonly records: Records;
+  readonly breakers: BreakerBoard;
+  readonly queues: Queues;
+  readonly outbox: Outbox;
+  private refreshedAt = performance.now();
+
+  constructor(
+    private readonly journal: Journal,
+    private readonly settings: Settings,
+    private readonly onError: (error: unknown) => void,
+  ) {
+    this.records = new Records(journal.store);
+    this.breakers = new BreakerBoard(this.records);
+    this.queues = new Queues(this.records);
+    this.outbox = new Outbox(journal.store, this.records, settings.channels);
+  }
+
+  async open(): Promise<void> {
+    if (this.settings.queues) await this.queues.publish(this.settings.queues);
+    await this.breakers.read();
+    await this.refresh();
+  }
+
+  async poll(): Promise<void> {
+    this.outbox.send(this.onError);
+    await this.breakers.sync();
+    if (performance.now() - this.refreshedAt > REFRESH_MS) await this.refresh();
+  }
+
+  async close(graceMs: number): Promise<void> {
+    await this.outbox.close(graceMs, this.onError);
+    await this.breakers.sync(true);
+    await this.compact();
+  }
+
+  private async refresh(): Promise<void> {
+    this.refreshedAt = performance.now();
+    await this.queues.read();
+    this.journal.channels = await this.outbox.channelNames();
+    await this.compact();
+  }
+
+  private async compact(): Promise<void> {
+    if (!this.journal.hasTallied) return;
+    this.journal.hasTallied = false;
+    await compactTallies(this.journal.store);
+  }
+}

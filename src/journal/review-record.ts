@@ -1,0 +1,59 @@
+// A review as it is stored: the question, which never changes, and its standing, which does.
+import type { Answer, Decision, Priority } from "../core/vocabulary.js";
+
+export const REVIEW_KINDS = ["approval", "audit", "unknown_effect", "escalation"] as const;
+export type ReviewKind = (typeof REVIEW_KINDS)[number];
+
+/** An audit is an approval that was drawn at random. Both are asked by a review in the flow, and follow its routes. */
+export function isAskedByFlow(kind: ReviewKind | undefined): boolean {
+  return kind === "approval" || kind === "audit";
+}
+
+/** A question to a person. Everything in it has been redacted. */
+export interface ReviewRequest {
+  readonly id: string;
+  readonly runId: string;
+  readonly requestId: string;
+  readonly flow: string;
+  readonly node: string;
+  readonly kind: ReviewKind;
+  readonly priority: Priority;
+  readonly reason: string;
+  readonly payload: unknown;
+  /** The decisions that this review takes, each with what it does. */
+  readonly choices: Readonly<Partial<Record<Decision, string>>>;
+  /** The state field that `edit` replaces. */
+  readonly edits?: string;
+  readonly deadline?: Date;
+  /** An answer after the deadline still counts. */
+  readonly staysOpen?: boolean;
+  /** `approve` and `edit` count only once a second person has agreed. */
+  readonly twoPerson?: boolean;
+}
+
+export interface ReviewStanding {
+  readonly queue: string;
+  readonly queuedAt: Date;
+  readonly remindedAt?: Date;
+  readonly assignee?: string;
+  readonly claim?: { readonly by: string; readonly until: Date };
+  /** In a two-person review, the answer that waits for a second person. Redacted. */
+  readonly firstAnswer?: Answer;
+}
+
+export type ReviewAction =
+  "claimed" | "released" | "assigned" | "revealed" | "first_answer" | "reminded" | "moved" | "overdue" | "rescheduled";
+
+export interface ReviewChanged {
+  readonly type: "review_changed";
+  readonly reviewId: string;
+  readonly action: ReviewAction;
+  readonly by?: string;
+  readonly standing: ReviewStanding;
+  /** When a deadline, reminder or move next needs acting on. */
+  readonly dueAt?: number;
+  /** With `first_answer`: the answer with its real values. */
+  readonly answer?: Answer;
+}
+
+export type NoticeEvent = "opened" | "reminded" | "moved" | "first_answer" | "closed" | "alert";

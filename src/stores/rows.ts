@@ -1,0 +1,82 @@
+// Between SQL rows and the store's types.
+import { PRIORITIES, type Priority } from "../core/vocabulary.js";
+import type { OutboxRow, RecordRow, ReviewCount, ReviewRow, RunSummary, TallyRow } from "../journal/store.js";
+import type { Tally } from "../journal/tally.js";
+
+export type Parameter = string | number | null;
+export type Row = Record<string, Parameter>;
+
+/** Stands in for no deadline, so that such reviews sort last in every database. */
+export const NO_DEADLINE = Number.MAX_SAFE_INTEGER;
+
+export function priorityRank(priority: Priority): number {
+  return PRIORITIES.indexOf(priority);
+}
+
+function toDate(milliseconds: Parameter | undefined): Date {
+  return new Date(Number(milliseconds));
+}
+
+export function toRunSummary(row: Row): RunSummary {
+  return {
+    id: row.id,
+    requestId: row.request_id,
+    flow: row.flow,
+    version: row.version,
+    attempt: row.attempt,
+    status: row.status,
+    exit: row.exit ?? undefined,
+    reason: row.reason ?? undefined,
+    createdAt: toDate(row.created_at),
+    updatedAt: toDate(row.updated_at),
+  } as RunSummary;
+}
+
+export function toReviewRow(row: Row): ReviewRow {
+  return {
+    id: row.id,
+    status: row.status,
+    request: row.request,
+    standing: row.standing,
+    answer: row.answer ?? undefined,
+    createdAt: toDate(row.created_at),
+    closedAt: row.closed_at === null ? undefined : toDate(row.closed_at),
+  } as ReviewRow;
+}
+
+export function toReviewCount(row: Row): ReviewCount {
+  const priority = PRIORITIES[Number(row.priority)] as Priority;
+  return { queue: String(row.queue), priority, open: Number(row.open), oldest: toDate(row.oldest) };
+}
+
+export function toRecordRow(row: Row): RecordRow {
+  return {
+    runId: row.run_id ?? undefined,
+    body: row.body,
+    revision: row.revision,
+    savedAt: toDate(row.saved_at),
+  } as RecordRow;
+}
+
+export function toOutboxRow({
+  id,
+  channel,
+  run_id,
+  event,
+  subject,
+  created_at,
+  tries,
+  next_at,
+  error,
+}: Row): OutboxRow {
+  const optional = { nextAt: next_at ?? undefined, error: error ?? undefined };
+  return { id, channel, runId: run_id, event, subject, createdAt: toDate(created_at), tries, ...optional } as OutboxRow;
+}
+
+export function toTallyRow({ id, flow, hour, counts }: Row): TallyRow {
+  return { id, flow, hour, counts: new Map(JSON.parse(String(counts))) } as TallyRow;
+}
+
+export function tallyColumns({ flow, hour, counts }: Tally): [string, number, string] {
+  return [flow, hour, JSON.stringify([...counts])];
+}
