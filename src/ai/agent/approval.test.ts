@@ -47,13 +47,19 @@ test.each([() => Promise.reject(new Error("Down")), () => undefined])(
 
 test("an edit of one field keeps the masked ones, and the model hears of it", async () => {
   const agent = await shop([refund(500, { to: "ana@example.com" }), DONE]);
-  expect((await agent.review()).payload.args).toEqual({ amount: 500, to: "[EMAIL]" });
+  expect((await agent.review()).payload.args).toEqual({ amount: 500, to: expect.stringMatching(/^\[EMAIL/) });
   for (const value of [{ amount: -1 }, { ammount: 80 }, { amount: 80, to: "[EMAIL]" }, 80, {}, { amount: null }]) {
     await expect(agent.decide("edit", { value })).rejects.toMatchObject({ code: "invalid_edit" });
   }
   await agent.decide("edit", { value: { amount: 80 }, note: "Part only" });
   expect(agent.paid.mock.calls.map(([args]) => args)).toEqual([{ amount: 80, to: "ana@example.com" }]);
   expect(agent.heard()).toMatch(/changed the arguments.*Part only.*"paid":80/s);
+});
+
+test("masked arguments sent back whole get their real values again", async () => {
+  const agent = await shop([refund(500, { to: "ana@example.com" }), DONE]);
+  await agent.decide("edit", { value: { ...(await agent.review()).payload.args, amount: 80 } });
+  expect(agent.paid.mock.calls[0][0]).toEqual({ amount: 80, to: "ana@example.com" });
 });
 
 test("an edit reaches into lists and removes fields, and arguments are transformed once", async () => {
