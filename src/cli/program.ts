@@ -108,6 +108,10 @@ function addOperations(program: Command): void {
     .option("--concurrency <n>", "runs to work on at once (default: 100)", count)
     .action((_, self) => worker(self.optsWithGlobals()));
   program
+    .command("redact <file>")
+    .description("print a text, CSV, JSON or JSON Lines file with personal data masked; --json gives the spans")
+    .action(async (file, _, self) => (await import("./commands/redact.js")).redactFile(file, self.optsWithGlobals()));
+  program
     .command("graph <flow>")
     .description("print a flow as a Mermaid chart")
     .action((flow, _, self) => graph(flow, self.optsWithGlobals()));

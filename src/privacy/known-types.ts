@@ -13,6 +13,7 @@ export interface KnownValue {
 const BY_KEY: readonly (readonly [RegExp, string])[] = [
   [/^(?:(?:full|first|last|middle|given|family|sur|customer|patient|contact)?name|patient)$/, "PERSON"],
   [/^(?:home|street|postal|billing|shipping|delivery)?address$/, "ADDRESS"],
+  [/^(?:city|town|facility|hospital)$/, "PLACE"],
 ];
 
 /** The type that a value's shape or key makes evident, or else `REDACTED`. */

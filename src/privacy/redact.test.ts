@@ -35,7 +35,7 @@ describe("redact", () => {
   });
 
   it("skips a missing customer detail", () => {
-    expect(redact("Ana is undefined", { values: [undefined as never, "Ana"] }).text).toBe("[REDACTED] is undefined");
+    expect(redact("Ana is undefined", { values: [undefined as never, "Ana"] }).text).toBe("[PERSON] is undefined");
   });
 
   // A quadratic scan of these would not finish.
@@ -47,17 +47,17 @@ describe("redact", () => {
 
 describe("known values", () => {
   it.each([
-    ["ANA   lima wrote", "Ana Lima", "[REDACTED] wrote"],
-    ["Lima, Ana: ana's laptop", "Ana Lima", "[REDACTED]: [REDACTED]'s laptop"],
-    ["C:\\Users\\ana_lima\\AnaLima.txt", "Ana Lima", "C:\\Users\\[REDACTED]\\[REDACTED].txt"],
-    ["jose munoz and Jose\u0301", "José Muñoz", "[REDACTED] and [REDACTED]"],
+    ["ANA   lima wrote", "Ana Lima", "[PERSON] wrote"],
+    ["Lima, Ana: ana's laptop", "Ana Lima", "[PERSON]: [PERSON]'s laptop"],
+    ["C:\\Users\\ana_lima\\AnaLima.txt", "Ana Lima", "C:\\Users\\[PERSON]\\[PERSON].txt"],
+    ["jose munoz and Jose\u0301", "José Muñoz", "[PERSON] and [PERSON]"],
     ["私は山田太郎です", "山田 太郎", "私は[REDACTED]です"],
     ["It is zx 48 213, or ZX48213", "ZX-48213", "It is [REDACTED], or [REDACTED]"],
     ["I paid $1,299.99", "1299.99", "I paid $[REDACTED]"],
     ["Bought March 2nd, 2026 (02/03/2026)", "2026-03-02", "Bought [REDACTED] ([REDACTED])"],
     ["Here in springfield", "Rose Cottage, Springfield", "Here in [REDACTED]"],
-    ["Ask Wu or Li", "Li Wu", "Ask [REDACTED] or [REDACTED]"],
-    ["Will you tell Will it will go brown?", "Will Brown", "Will you tell [REDACTED] it will go brown?"],
+    ["Ask Wu or Li", "Li Wu", "Ask [PERSON] or [PERSON]"],
+    ["Will you tell Will it will go brown?", "Will Brown", "Will you tell [PERSON] it will go brown?"],
     ["My wireless gaming mouse: the mouse is dead", "Wireless Gaming Mouse", "My [REDACTED]: the mouse is dead"],
     ["My smoke alarm gave off smoke", "Smoke Alarm", "My [REDACTED] gave off smoke"],
     ["No space behind the Space Heater", "Space Heater", "No space behind the [REDACTED]"],

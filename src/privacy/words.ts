@@ -1,6 +1,6 @@
 // Small word lists, in lower case, that keep ordinary English from being taken for a name or a known value.
 
-function wordSet(words: string): ReadonlySet<string> {
+export function wordSet(words: string): ReadonlySet<string> {
   return new Set(words.trim().split(/\s+/));
 }
 
@@ -54,7 +54,7 @@ export const NAME_PARTICLES: ReadonlySet<string> = wordSet(`
   al bin da de del della den der di dos du el ibn la le van von
 `);
 
-export const TITLES: ReadonlySet<string> = wordSet("mr mrs ms miss mx dr prof professor rev jr sr");
+export const TITLES: ReadonlySet<string> = wordSet("mr mrs ms miss mx dr drs capt sgt prof professor rev jr sr");
 
 /** Whether a word is common, or has the ending of one. For places where no other evidence says what it is. */
 export function isEverydayWord(word: string): boolean {

@@ -1,56 +1,43 @@
+import { nameLists } from "../lexicon/name-lists.js";
+import { kindOf } from "../lexicon/word-kind.js";
 import type { Span } from "../span.js";
 import { COMMON_WORDS } from "../words.js";
-import { type Detector, matching, pattern } from "./detector.js";
+import { endOfAddress, FLAT, startOfStreet } from "./address-extent.js";
+import { type Detector, isAt, matching, pattern, whenTextHas } from "./detector.js";
 import { UNIT } from "./readable.js";
+import { NAMES_A_THING_AFTER, NAMES_A_THING_BEFORE } from "./things.js";
 
 const LETTER = String.raw`a-z\u00c0-\u024f\u0370-\u04ff`;
 const WORD = `[${LETTER}][${LETTER}'-]{0,30}`;
 const HOUSE = String.raw`\d{1,6}[a-z]?(?:[-/]\d{1,4}[a-z]?)?`;
-const FLAT = String.raw`(?:apt|apartment|flat|suite|ste|unit|floor|room)\.? ?#?(?:\d{1,5}[a-z]?|[a-z]\d{0,4})\b`;
-const STREET = "street|road|avenue|boulevard|blvd|ave|rd|st|lane|ln|crescent|terrace|parkway|pkwy|highway|hwy|mews";
+const STREET = "street|road|avenue|boulevard|blvd|ave|rd|st|lane|ln|crescent|terrace|parkway|pkwy|highway|hwy|mews|str";
 const ALSO_A_WORD =
   "drive|dr|way|court|ct|place|pl|close|square|sq|circle|cir|gardens|grove|hill|park|row|walk|trail|plaza|loop";
 
 const NUMBER_FIRST = pattern("gi")`
   (?:\b${FLAT},? )?(?<![\w$£€.:-])${HOUSE},? (?<name>(?:(?:${WORD}\.?|\d{1,3}(?:st|nd|rd|th)) ){1,4})
   (?<kind>${STREET}|${ALSO_A_WORD})\b(?:\.? [NS][EW]\b)?`;
-const ROAD_KIND = "rue|calle|avenida|rua|viale|piazza|corso|paseo|chemin|allée|impasse|ulica|ul\\.|av\\.";
+const ROAD_KIND = String.raw`rue|calle|avenida|r[uú]a|viale|piazza|corso|strada|vicolo|paseo|camino|carrer|praça|travessa|chemin|quai|allée|impasse
+  |ulica|trg|jalan|(?:ul|al|avda|avd)\.|av\.?|c/`;
 const OTHER_FORMS = pattern("gi")`
   (?<![\w${LETTER}])(?:
-    ${HOUSE},? (?:${ROAD_KIND}|(?:avenue|boulevard|place)(?= d[eu']))(?: (?:de|du|des|la|le)){0,2} ${WORD}
-    |(?:${ROAD_KIND})(?: ${WORD}){1,4},? ${HOUSE}
-    |(?:${WORD} )??(?:straße|strasse)\.? ${HOUSE}
-    |[${LETTER}-]{3,30}(?:stra(?:ß|ss)e|str\.|weg|gasse|platz|allee|straat|laan|gracht|gatan|gata|vägen|veien|vej|gade|katu) ${HOUSE}
+    ${HOUSE},? (?:${ROAD_KIND}|avenue|boulevard|place(?= d[eu']))(?: (?:de|du|des|la|le)){0,2} ${WORD}
+    |(?:${ROAD_KIND})(?: ${WORD}\.?){1,6},? ${HOUSE}
+    |(?:${WORD} )??(?:straße|strasse|u\.|út|utca|útja|tér|rkp\.|krt\.|terrasse|vei|gata|allé|tee|põik)\.? ${HOUSE}
+    |[${LETTER}-]{3,30}(?:stra(?:ß|ss)e|str\.|weg|gasse|platz|allee|straat|laan|gracht|gatan|gata|vägen|veien|vej|gade|katu|tie|kuja|vegur|stræti|braut|vegen|stien|plein|dreef|steenweg|damm) ${HOUSE}
     |(?:p\.? ?o\.? ?box|post ?box|postfach) #?\d{1,6}
+    |(?:(?:psc|unit|cmr) \d{1,5},? box \d{1,5}|us(?:s|ns|nv|cgc) ${WORD}),?\s{1,3}[adf]po,? a[aep] \d{5}
   )\b`;
 const ITALIAN = /\bVia(?: (?:d[a-z]{1,4} )?\p{Lu}\p{Ll}{2,20}){1,3},? \d{1,4}\b/gu;
 const AFTER_CUE = pattern("gi")`
   \b(?:(?<!(?:ip|mac|mail|memory|server|web) )address(?: is| to| was|"?:)|(?:lives?|living|resides?|located) (?:at|on)
   |(?:ship|shipped|deliver|delivered|moved)(?: it)? to)[\s:"]{1,4}(?<value>${HOUSE},? (?!${UNIT})(?<name>${WORD}))`;
 
-// What may follow a street: a flat, a town, a region, a postcode.
-const PLACE_WORD = String.raw`(?:\p{Lu}[\p{L}\p{M}'-]{0,30}|\d[\dA-Z-]{0,9}|[A-Z]{1,2}\d[A-Z\d]{0,2})(?![\p{L}\p{N}]| ?${UNIT})`;
-const NEXT_FLAT = pattern("iy")`\.?,?\s{1,3}(?:${FLAT}|#\d{1,5}\b)`;
-const NEXT_PLACE = pattern("uy")`
-  (?:\.?, {0,2}| in | )${PLACE_WORD}(?: ${PLACE_WORD}){0,3}
-  |(?:,|(?<=\b(?:St|Rd|Ave|Dr|Ln|Blvd))\.)? {0,2}\r?\n {0,3}${PLACE_WORD}(?: ${PLACE_WORD}){0,3}(?= {0,2}(?:[,\r\n]|\.?$))`;
 const STARTS_WITH_UNIT = pattern("i")`^(?!times|s\b)${UNIT}`;
 const PLACE_NAME_WORDS = /^(?:high|low|new|old|first|well|bank|power|[a-z]|in|or|me|hi|ok|on)$/i;
 
 function isOrdinary(word: string): boolean {
   return COMMON_WORDS.has(word.toLowerCase()) && !(PLACE_NAME_WORDS.test(word) && word !== "I");
-}
-
-function endOfAddress(view: string, streetEnd: number): number {
-  let end = streetEnd;
-  for (let part = 0; part < 6; part++) {
-    NEXT_FLAT.lastIndex = NEXT_PLACE.lastIndex = end;
-    const flat = NEXT_FLAT.exec(view)?.[0];
-    const next = flat ?? NEXT_PLACE.exec(view)?.[0];
-    if (next === undefined || (flat === undefined && next.split(/[\s,]+/).some(isOrdinary))) break;
-    end += next.length;
-  }
-  return end;
 }
 
 /** "12 high street" is an address; "2 miles down the road" and "1 Hard Drive" are not. */
@@ -71,11 +58,73 @@ function isStreet(_: string, { groups }: RegExpExecArray): boolean {
   );
 }
 
+/** A street in a language whose word for it is unfamiliar, or which has none: "Pivovarská 27". */
+const NAME_THEN_NUMBER = pattern("gu")`
+  (?<![\p{L}\p{N}-])(?<name>\p{Lu}[\p{L}\p{M}'-]{2,30}\.?(?: (?:\p{Ll}{1,3} ){0,2}(?:d')?\p{Lu}[\p{L}\p{M}'-]{1,30}){0,3})
+  (?= \d) \d{1,4}[a-z]?(?![\w%]|[-.,:/]\d| ?${UNIT})`;
+const SAYS_WHERE = /(?<=(?:\b(?:at|on|to|in|of|and|address(?: is|:)?|\d{2,6}) |\n[ >?*|]{0,5}))/iy;
+
+function isForeignStreet(_: string, { groups, index, input }: RegExpExecArray): boolean {
+  const name = groups?.name ?? "";
+  const kinds = name.replace(".", "").split(" ").map(kindOf);
+  if (name.includes(".") || kinds.includes("thing") || !kinds.some((kind) => /other|given|term/.test(kind)))
+    return false;
+  if (isAt(NAMES_A_THING_BEFORE, input, index) || isAt(NAMES_A_THING_AFTER, input, index + name.length)) return false;
+  return /\p{Ll}/u.test(name) && (/[^ -~]/.test(name) || isAt(SAYS_WHERE, input, index));
+}
+
+const NUMBER_THEN_NAME =
+  /(?<![\w$£€.:/#-])\d{1,6} (?<name>\p{Lu}[\p{Ll}\p{M}']{2,30}(?: \p{Lu}[\p{L}\p{M}']{1,30}){1,3})/gu;
+
+/** Any of the postal service's words for a street will do after a proper noun: "41 Hartwell Pines". */
+function isNamedStreet(_: string, { groups }: RegExpExecArray): boolean {
+  const words = (groups?.name ?? "").toLowerCase().split(" ");
+  const kinds = words.map(kindOf);
+  if (kinds.includes("thing") || kinds[0] === "common") return false;
+  const hasKind = words.slice(1).some((word) => nameLists().streetKinds.has(word));
+  return (hasKind && kinds[0] !== "word") || kinds.every((kind) => kind === "other");
+}
+
+const ANY_FLAT = /\b(?:apt\.?|apartment|suite) #?\d{1,5}[a-z]?\b/gi;
+const SOFTWARE_SUITE = /(?<=\b(?:test|creative|office|security|software|g) )/iy;
+
+const detectFlats: Detector = (view, found) => {
+  const flats: Span[] = [];
+  matching("ADDRESS", ANY_FLAT)(view, flats);
+  for (const flat of flats) {
+    const start = startOfStreet(view, flat.start);
+    const isDoubtful = view[flat.start] === "s" && start === flat.start;
+    if (!isDoubtful && !isAt(SOFTWARE_SUITE, view, flat.start)) found.push({ ...flat, start });
+  }
+};
+
+const CROSS_STREET = String.raw`(?:\p{Ll}{1,4}\.? ){0,2}[\p{Lu}\d][\p{L}\p{M}\d'./-]{0,30}(?: (?:\p{Ll}{1,6}\.? ){0,2}?[\p{Lu}\d][\p{L}\p{M}\d'./-]{0,30}){0,5}`;
+const CROSSING = pattern("gu")`
+  \b(?:[Tt]he )?(?:corner|intersection|junction) of (?!the )${CROSS_STREET}(?: \p{Ll}{1,8}\.?)? (?:and|&) ${CROSS_STREET}(?<!\.)`;
+const STREET_ALONE = pattern("gu")`
+  (?<![\p{L}\p{N}])(?:\p{Lu}[\p{L}\p{M}'-]{1,30} ){1,2}(?:Street|Road|Avenue|Boulevard|Lane|Crescent|Terrace|Parkway|Ave|Rd|Blvd)\b`;
+
+/** These need no digit. */
+export const detectStreets: readonly Detector[] = [
+  whenTextHas(/(?:corner|ction) of /, matching("ADDRESS", CROSSING)),
+  whenTextHas(
+    / (?:Street|Road|Ave|Boulevard|Lane|Crescent|Terrace|Parkway|Rd|Blvd)/,
+    matching("ADDRESS", STREET_ALONE, (text) => !text.split(" ").some(isOrdinary)),
+  ),
+];
+
+/** A block, a building or a postcode. */
+const NUMBERS_BEFORE = /(?<=(?<![\w$£€.:/-])((?:\d{1,6} ){1,2}))/y;
+
 function withRestOfAddress(detect: Detector): Detector {
   return (view, found) => {
     const streets: Span[] = [];
     detect(view, streets);
-    for (const street of streets) found.push({ ...street, end: endOfAddress(view, street.end) });
+    for (const { start, end, type } of streets) {
+      NUMBERS_BEFORE.lastIndex = start;
+      const before = NUMBERS_BEFORE.exec(view)?.[1]?.length ?? 0;
+      found.push({ start: start - before, end: endOfAddress(view, end), type });
+    }
   };
 }
 
@@ -83,13 +132,25 @@ const STATES = `A[KLRZ]|C[AOT]|D[CE]|FL|GA|HI|I[ALN]|K[SY]|LA|M[ADEINOST]|N[CDEH
 const POSTCODE = pattern("g")`
   \b(?:[A-Z]{1,2}\d[A-Z\d]? \d(?![GMT]B|HZ)[ABD-HJLNP-UW-Z]{2}|[A-Z]\d[A-Z] \d[A-Z]\d|(?<=[a-z],? )(?:${STATES}) \d{5}(?:-\d{4})?)\b`;
 const LABELLED_POSTCODE = pattern("gi")`
-  \b(?:zip(?: ?code)?|post(?:al)? ?code)(?: is|"?:)? "?(?<value>\d{4} ?(?!is|in|on|to|so|or|at|my|it)[a-z]{2}|\d{4,6}(?:-\d{3,4})?|\d{2,3}[ -]\d{2,4}|[a-z]{1,2}\d[a-z\d]? ?\d[a-z][a-z\d])\b`;
+  \b(?:zip(?: ?code)?|post(?:al)? ?code)(?:(?: (?:for|of|there|here)(?: [a-z]{1,12}){0,3})? (?:is|was|to)|"?:|\?(?: it's| it is)?)?\s{1,3}["#]?(?<value>\d{4} ?(?!is|in|on|to|so|or|at|my|it)[a-z]{2}|\d{4,6}(?:-\d{3,4})?|\d{2,3}[ -]\d{2,4}|\d{3}|[a-z]{1,2}\d[a-z\d]? ?\d[a-z][a-z\d])\b`;
+
+const AFTER_PLACE = /(?<=(?<name>\p{Lu}\p{L}{1,20}(?: \p{Lu}\p{L}{1,20})?),? )\d{5}(?:-\d{4})?(?![\w-]|[.,]\d)/gu;
+
+function followsPlace(_: string, { groups }: RegExpExecArray): boolean {
+  const { regions, towns } = nameLists();
+  const name = groups?.name?.toLowerCase() ?? "";
+  return [name, name.replace(/.* /, "")].some((place) => regions.has(place) || towns.has(place));
+}
 
 export const detectAddresses: readonly Detector[] = [
   withRestOfAddress(matching("ADDRESS", NUMBER_FIRST, isStreet)),
   withRestOfAddress(matching("ADDRESS", OTHER_FORMS)),
   withRestOfAddress(matching("ADDRESS", ITALIAN, (text) => !text.split(/,? /).slice(1).some(isOrdinary))),
   withRestOfAddress(matching("ADDRESS", AFTER_CUE, (_, match) => !isOrdinary(match.groups?.name ?? ""))),
+  withRestOfAddress(matching("ADDRESS", NAME_THEN_NUMBER, isForeignStreet)),
+  withRestOfAddress(matching("ADDRESS", NUMBER_THEN_NAME, isNamedStreet)),
+  withRestOfAddress(detectFlats),
   matching("ADDRESS", POSTCODE),
+  matching("ADDRESS", AFTER_PLACE, followsPlace),
   matching("ADDRESS", LABELLED_POSTCODE),
 ];

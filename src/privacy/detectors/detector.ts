@@ -41,3 +41,8 @@ export function pattern(flags: string): (template: TemplateStringsArray, ...part
 export function digitsOf(text: string): string {
   return text.replace(/\D/g, "");
 }
+
+export function isAt(sticky: RegExp, view: string, index: number): boolean {
+  sticky.lastIndex = index;
+  return sticky.test(view);
+}

@@ -12,11 +12,13 @@ const CODE = String.raw`(?<value>(?:[a-z]{1,3} (?=\d))?(?=[a-z_/-]{0,24}\d)[a-z\
 
 const GOVERNMENT = `ssn|social security|social insurance|national insurance|nino|passport|
   driv(?:er'?s?'?|ing)[ _]?licen[cs]e|tax(?:payer)?(?:[ _]identification| file)?${NUMBER}|i?tin|ein|utr|vat${NUMBER}|
-  (?:ni|sin|nhs|dl|pan|licen[cs]e|identity|identification)${NUMBER}|ni|national[ _]id|id card|identity card|medicare|aadhaar|cpf|dni|bsn`;
+  (?:ni|sin|nhs|dl|pan|licen[cs]e|identity|identification)${NUMBER}|ni|national[ _]id|id card|identity card|medicare|aadhaar|cpf|dni|bsn
+  |medicaid|mbi|hicn|npi|dea|licen[cs]e(?: plate)?|(?:number|registration) plate|plate|vin|(?:certificate|registration|permit|state)(?=${NUMBER}|:| ?#)`;
 const ACCOUNT = `account|acct|acc|a/c|customer|cust|client|member(?:ship)?|order|invoice|receipt|serial|s/n|sn|
   tracking|booking|reservation|subscription|subscriber|policy|transaction|purchase|rma|imei|iban|sort[ _]?code|routing|
-  service tag|mrn|medical record|
-  (?:user|patient|loyalty|payment|confirmation|reference|ref|shipment|parcel|claim|contract|warranty|device|po)(?=${NUMBER}|:|(?<!user) ?#)`;
+  service tag|mrn|medical record|mr(?= ?#)|accession|insurance|health plan|beneficiary|udi|
+  (?:user|patient|pt|loyalty|payment|confirmation|reference|ref|shipment|parcel|claim|contract|warranty|device|po
+    |record|chart|hospital|plan|group|encounter|visit|admission|specimen|case|rx|prescription|implant|employee|badge|student|study|participant|subject)(?=${NUMBER}|:|(?<!user) ?#)`;
 
 const NOT_AN_ID = pattern("i")`
   ^(?:${OWN_ID}|0x[\da-f]+|\d+(?:st|nd|rd|th|x|k|[ap]m|${UNIT})|\d+-[a-z]{3,}.*|v?\d{1,4}(?:\.\d{1,4})+
@@ -44,6 +46,9 @@ function labelled(type: SpanType, labels: string): Detector {
 
 const SOCIAL_SECURITY = /(?<![\w-])\d{3}([- .])\d\d\1\d{4}(?!\w|-\d)/g;
 const NATIONAL_INSURANCE = /\b(?:[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]|[a-z]{2}\d{6}[a-d])\b/g;
+const MEDICARE = /\b[1-9][A-Z][A-Z\d]\d-?[A-Z][A-Z\d]\d-?[A-Z]{2}\d\d\b/g;
+const VEHICLE = /\b(?=\d{0,4}[A-Z])[A-HJ-NPR-Z\d]{12}\d{5}\b/g;
+const HARDWARE_ADDRESS = /(?<![\w:-])[\da-f]{2}([:-])(?:[\da-f]{2}\1){4}[\da-f]{2}(?![\w-]|:\w)/gi;
 const PREFIXED = pattern("gi")`
   (?<![a-z\d])(?:
     (?:cust(?:omer)?|cus|acct?|account|ord(?:er)?|inv(?:oice)?|sn|rma|po|txn|trk|mem|mbr|usr|sub|mrn)
@@ -97,5 +102,8 @@ export const detectIdsByShape: readonly Detector[] = [
   matching("GOVERNMENT_ID", SOCIAL_SECURITY),
   matching("GOVERNMENT_ID", NATIONAL_INSURANCE),
   matching("ACCOUNT_ID", PREFIXED),
+  matching("ACCOUNT_ID", HARDWARE_ADDRESS),
+  matching("GOVERNMENT_ID", VEHICLE),
+  matching("GOVERNMENT_ID", MEDICARE),
   detectIbans,
 ];

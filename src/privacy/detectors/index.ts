@@ -1,18 +1,23 @@
 import type { Span } from "../span.js";
-import { detectAddresses } from "./addresses.js";
-import { detectBirthDates } from "./birth-dates.js";
+import { detectAddresses, detectStreets } from "./addresses.js";
 import { detectCardsByLabel, detectCardsByShape } from "./cards.js";
+import { detectDates, detectDatesBesideNames } from "./dates.js";
 import { detectEmails } from "./emails.js";
 import { detectIdsByLabel, detectIdsByShape, detectWordlikeIds } from "./identifiers.js";
 import { detectIpAddresses } from "./ip-addresses.js";
 import { detectNames } from "./names.js";
 import { detectPhones } from "./phones.js";
+import { detectPlaces } from "./places.js";
+import { detectProperNouns } from "./proper-nouns.js";
 import { withoutReadable } from "./readable.js";
 import { detectSecrets } from "./secrets.js";
+import { detectUncasedNames } from "./uncased-names.js";
+import { detectUrls } from "./urls.js";
 
 // Where two detectors find the same span, the earlier names its type: a label says more than a shape.
-const IN_ANY_TEXT = [...detectSecrets, ...detectEmails, ...detectNames, detectWordlikeIds];
-const NUMBERS_BY_LABEL = [...detectIdsByLabel, ...detectCardsByLabel, detectBirthDates];
+const IN_ANY_TEXT = [...detectSecrets, ...detectEmails, detectUrls, ...detectNames, detectWordlikeIds];
+const PROPER_NOUNS = [...detectStreets, detectPlaces, detectProperNouns, detectUncasedNames];
+const NUMBERS_BY_LABEL = [...detectIdsByLabel, ...detectCardsByLabel, ...detectDates];
 const NUMBERS_BY_SHAPE = [
   ...detectCardsByShape,
   ...detectIdsByShape,
@@ -23,7 +28,12 @@ const NUMBERS_BY_SHAPE = [
 
 export function detectAll(view: string, found: Span[]): void {
   for (const detect of IN_ANY_TEXT) detect(view, found);
-  if (!/\d/.test(view)) return;
+  if (/\d/.test(view)) detectNumbers(view, found);
+  for (const detect of PROPER_NOUNS) detect(view, found);
+  detectDatesBesideNames(view, found);
+}
+
+function detectNumbers(view: string, found: Span[]): void {
   for (const detect of NUMBERS_BY_LABEL) detect(view, found);
   const unexplained = withoutReadable(view);
   for (const detect of NUMBERS_BY_SHAPE) detect(unexplained, found);

@@ -1,4 +1,4 @@
-// There is no list of names: a name is found by the wording around it.
+// Finds a name by the wording around it, whatever the lexicon makes of its words.
 import type { Span } from "../span.js";
 import { COMMON_WORDS, NAME_PARTICLES, TITLES } from "../words.js";
 import { type Detector, eachMatch, matching, pattern, whenTextHas } from "./detector.js";
@@ -13,7 +13,7 @@ const CUES: readonly (readonly [Need, RegExp])[] = [
   [
     "any_case",
     pattern("gi")`
-      \b(?:(?:my|his|her) name(?:'s| is|:)
+      \b(?:(?:my|his|her) name(?:'s| is|:)|(?:everyone|they|people|friends) calls? me
       |(?:(?:full|first|last|middle|given|family|maiden|customer|patient|holder|contact)[ _]?|sur)name(?: is|"? ?[:=]))[ :]{0,3}"?`,
   ],
   [
@@ -22,7 +22,10 @@ const CUES: readonly (readonly [Need, RegExp])[] = [
       (?:(?:^|(?<=[\n,.;] ?))name ?:|'s name(?: is|:)?|\b(?:my name was|(?:under|in) the name(?: of)?|name on (?:the|my) [a-z]{1,12} is
       |attn:?|c/o|(?:card|account) ?holder(?: is|:))) {1,3}`,
   ],
-  ["capital", /\b(?:(?:[Mm]rs?|MRS?|M[sx]|Dr|Prof|Rev)(?:\. ?| )|(?<!\d ?)(?:ms|dr)\. |(?:Miss|Professor|Doctor) )/g],
+  [
+    "capital",
+    /\b(?:(?:[Mm]rs?|MRS?|M[sx]|Drs?|Prof|Rev|Capt|Sgt|Lt|Sen)(?:\. ?| )|(?<!\d ?)(?:ms|dr)\. |(?:Miss|Professor|Doctor|President|Senator|Judge|Officer|Captain) )/g,
+  ],
   [
     "proper_noun",
     pattern("gi")`

@@ -27,7 +27,7 @@ function isGroupedPhone(text: string): boolean {
   const length = digitsOf(text).length;
   if (groups.every((group) => group.endsWith("0") || /^(?:19|20)\d\d$/.test(group))) return false;
   if (groups.length === 2)
-    return /^(?:[2-9]\d\d-\d{4}|[6-9]\d{4}[- ]\d{5}|9\d{4}-\d{4})$/.test(text) && !text.endsWith("00");
+    return /^(?:[2-9]\d\d(?:-| (?!19|20))\d{4}|[6-9]\d{4}[- ]\d{5}|9\d{4}-\d{4})$/.test(text) && !text.endsWith("00");
   return length >= 8 && length <= 11;
 }
 

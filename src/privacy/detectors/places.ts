@@ -1,0 +1,48 @@
+// Facilities and small places, whose names may be made of everyday words: "Mercy General Hospital", "Oak Ridge".
+import { nameLists } from "../lexicon/name-lists.js";
+import { kindOf } from "../lexicon/word-kind.js";
+import { type Detector, eachMatch, matching, pattern, whenTextHas } from "./detector.js";
+
+const NAME = String.raw`(?:St\.|Mt\.|\p{Lu}[\p{L}\p{M}'-]{1,30})`;
+const FACILITY = `Hospital|Clinic|Infirmary|Hospice|Pharmacy|Surgery|Practice|Institute|University|College|School|Elementary|Academy
+  |Cent(?:er|re)|Healthcare|Health|Medical|Memorial|General|Rehab(?:ilitation)?|(?:Nursing|Care) (?:Home|Facility)|Living|Urgent Care
+  |Associates|Laboratories|Manor|County|Parish|Township|Village`;
+const NAMED_FACILITY = pattern("gu")`
+  (?<![\p{L}\p{N}])(?:(?:${NAME} (?:(?:and|&) )?){1,5}(?:${FACILITY})(?: of(?: ${NAME}){1,3})?
+  |(?:University|Hospital) of(?: ${NAME}){1,3}|(?:St\.?|Saint|Mount|Mt\.) ${NAME})(?!\p{L})`;
+/** Words that say what kind of place it is, not which. */
+const NO_NAME = pattern("i")`
+  ^(?:${FACILITY}|care|urgent|nursing|and|&|past|family|mental|emergency|primary|prior|previous|recent|plastic|best|physical|pain|sleep
+  |action|control|notification|call|data|sharing|security|message|download|trust|daily|assisted|review|exam|history|social|behavioral
+  |\w+(?:ology|ics?|ary|cal|ient)|women's|select|choose|tap|click|check|visit|contact|then)$`;
+
+const detectFacilities: Detector = (view, found) =>
+  eachMatch(NAMED_FACILITY, view, ({ 0: text, index }) => {
+    let start = index;
+    for (const word of text.split(" ")) {
+      const isName = !NO_NAME.test(word) && !/common|thing/.test(kindOf(word));
+      if (isName || /^(?:University|Hospital) of /.test(view.slice(start, start + 14))) {
+        found.push({ start, end: index + text.length, type: "PLACE" });
+        return;
+      }
+      start += word.length + 1;
+    }
+  });
+
+const TOWN = `(?<value>${NAME}(?: ${NAME}){0,2})`;
+const AFTER_CUE = pattern("gu")`
+  \b(?:(?:[Ll]iv(?:es?|ed|ing)|[Rr]esid(?:es?|ing)|[Bb]orn|raised|grew up|home)(?: alone| with (?:his|her|my) [a-z]{3,9})? (?:in|near|at)
+  |(?:[Mm]oved|relocated)(?: here)? (?:to|from)|(?:resident|native|town|village|city) of|(?:City|Town|Hometown):) ${TOWN}`;
+const TWO_WORDS = /\b(?:in|from|near|to|of) (?<value>[A-Z][a-z]{1,12}(?: [A-Z][a-z]{1,12}){1,2})\b/g;
+
+function isSmallPlace(name: string): boolean {
+  const isOneOf = (kinds: RegExp): boolean => name.split(" ").every((word) => kinds.test(kindOf(word)));
+  return !nameLists().regions.has(name.toLowerCase()) && !isOneOf(/common|thing|general/) && /\p{Ll}/u.test(name);
+}
+
+export const detectPlaces: Detector = whenTextHas(
+  / \p{Lu}/u,
+  whenTextHas(pattern("")` (?:${FACILITY})|(?:St\.?|Saint|Mount|Mt\.|ty of|al of) [A-Z]`, detectFacilities),
+  matching("PLACE", AFTER_CUE, isSmallPlace),
+  matching("PLACE", TWO_WORDS, (name) => nameLists().towns.has(name.toLowerCase()) && isSmallPlace(name)),
+);

@@ -1,0 +1,129 @@
+// Finds people and places that no cue announces: a run of capitalised words is judged by its words and neighbours.
+import { nameLists } from "../lexicon/name-lists.js";
+import { GENERAL_NAMES } from "../lexicon/products.js";
+import { isCompound, kindOf, type WordKind } from "../lexicon/word-kind.js";
+import type { SpanType } from "../span.js";
+import { NAME_PARTICLES, WORDS_THAT_ARE_NAMES } from "../words.js";
+import { type Detector, eachMatch, isAt, pattern } from "./detector.js";
+import { NAMES_A_THING_AFTER, NAMES_A_THING_BEFORE } from "./things.js";
+
+interface Word {
+  readonly start: number;
+  readonly end: number;
+  readonly text: string;
+  readonly kind: WordKind | "initial";
+}
+
+// A word that touches code, a path or a digit is left alone.
+const START = String.raw`(?<![\p{L}\p{N}\p{M}_\\@$]|\bX-|\p{Ll}[./](?=\p{L}{1,30}[./(]))`;
+export const END: string = String.raw`(?![\p{L}\p{N}\p{M}_@=]|\(|\.[\p{Ll}<]|::|-\d|'(?:t|re|ve|m)\b)`;
+const CAPITALISED = pattern("gu")`
+  ${START}(?:\p{Lu}\.(?= ?\p{Lu})|\p{Lu}(?= \p{Lu})
+  |(?:[ae]l-|[dDO]'|Ma?c|D[aei]|L[ae]|Van|Fitz)?\p{Lu}[\p{Ll}\p{M}]{1,30}(?:[-']\p{Lu}[\p{Ll}\p{M}]{1,30}){0,2}${END})`;
+const JOINS = new RegExp(`^ {0,2}(?:(?:${[...NAME_PARTICLES].join("|")}) ){0,2}$`);
+const LONGEST_RUN = 8;
+
+const OPENS_SENTENCE = /(?<=(?:^|[\n\0.!?:;•*>|"([-])[ \t"'(]{0,4})/y;
+const SAYS_WHERE =
+  /(?<=\b(?:in|near|outside|(?:moved?|moving|relocated|travell?(?:ed|ing)|flew|here|originally|is|am) (?:to|from)) )/iy;
+/** At the head of a sentence, what follows a misspelt verb or question word and seldom a person. */
+const TAKES_OBJECT =
+  / (?:I|i|you|me|my|we|us|it|the|an?|to|this|that|your|not|of|for|(?:is|are|do|does|can) (?:I|i|my|you|there))\b/y;
+const ACTS = /'s\b| (?:is|was|has|had|will|would|who|did|does|gets|got|[a-z]{2,20}ed)\b/y;
+/** "Mark helped me", but not "Price dropped by half". */
+const ACTS_ON_SOMETHING =
+  /(?: also)? (?:[a-z]{2,20}ed|took|gave|did|made|sent) (?:me|us|him|her|my|our|his|the|an?|\p{Lu}\p{Ll}+)\b/uy;
+const PARTICLE_BEFORE = /(?<=\b((?:bin|ibn|van|von|de|del|van de[rn]) ))/y;
+const ACTS_AS_PERSON =
+  /(?:'s (?:wife|husband|mother|father|son|daughter)| (?:family|said|says|told|asked|called|wrote|phoned|lives|reports|denies|presents|and I))\b/y;
+
+const isName = ({ kind }: Word): boolean => kind === "given" || kind === "other";
+const isGiven = ({ text, kind }: Word): boolean =>
+  kind === "given" || (kind !== "common" && nameLists().given.has(text.toLowerCase()));
+
+export const detectProperNouns: Detector = (view, found) => {
+  const named = new Set<string>();
+  const undecided: Word[] = [];
+  for (const run of runsOf(view)) {
+    const words = nameWithin(run);
+    const [first] = words;
+    if (first === undefined || !isProperName(view, run, words)) {
+      undecided.push(...run);
+      continue;
+    }
+    PARTICLE_BEFORE.lastIndex = first.start;
+    const start = first.start - (PARTICLE_BEFORE.exec(view)?.[1]?.length ?? 0);
+    const type = typeOf(view, words);
+    found.push({ start, end: words.at(-1)?.end ?? first.end, type });
+    if (type === "PERSON")
+      for (const { text, kind } of words) if (kind !== "initial" && kind !== "word") named.add(text);
+  }
+  // What is a name in one sentence is one in the next.
+  for (const { start, end, text, kind } of undecided) {
+    const isOwnWord = kind === "either" && isAt(TAKES_OBJECT, view, end) && isAt(OPENS_SENTENCE, view, start);
+    if (named.has(text) && !isOwnWord) found.push({ start, end, type: "PERSON" });
+  }
+};
+
+function runsOf(view: string): Word[][] {
+  const runs: Word[][] = [];
+  eachMatch(CAPITALISED, view, ({ 0: text, index: start }) => {
+    const kind = text.length === 1 || text.endsWith(".") ? "initial" : kindOf(text);
+    if (kind === "common") return;
+    const word: Word = { start, end: start + text.length, text, kind };
+    const run = runs.at(-1) ?? [];
+    const last = run.at(-1);
+    const joins = last !== undefined && start - last.end < 12 && JOINS.test(view.slice(last.end, start));
+    if (joins && run.length < LONGEST_RUN) run.push(word);
+    else runs.push([word]);
+  });
+  return runs;
+}
+
+/** The evidence is weighed from the strongest to the weakest. */
+function isProperName(view: string, run: readonly Word[], words: readonly Word[]): boolean {
+  const [first, last] = [words[0], words.at(-1)] as [Word, Word];
+  const [start, end] = [run[0]?.start ?? 0, run.at(-1)?.end ?? 0];
+  const isRegion = nameLists().regions.has(view.slice(start, end).toLowerCase());
+  if (isRegion && (!isGiven(first) || isAt(SAYS_WHERE, view, start))) return false;
+  if (words.length > 1 && isGiven(first) && (first.kind === "given" || isName(last))) return true;
+  if (isAt(ACTS_AS_PERSON, view, end) && (words.some(isName) || isGiven(first))) return true;
+  const followsBrand = run.some((word) => word.kind === "thing" && word.start <= first.start);
+  if (followsBrand || isAt(NAMES_A_THING_AFTER, view, last.end)) return false;
+  if (words.some(({ kind }) => kind === "given")) return true;
+  if (isAt(NAMES_A_THING_BEFORE, view, start) || isAt(NAMES_A_THING_AFTER, view, first.end)) return false;
+  if (words.length > 1) return words.some(isName) || (isGiven(first) && last.kind === "either");
+  const opens = isAt(OPENS_SENTENCE, view, first.start);
+  if (first.kind === "either") {
+    // Among other capitalised words, as in a heading or a menu, a capital says nothing.
+    const lower = first.text.toLowerCase();
+    if (run.length > 1 || GENERAL_NAMES.has(lower)) return false;
+    if (opens) return (isGiven(first) || WORDS_THAT_ARE_NAMES.has(lower)) && isAt(ACTS_ON_SOMETHING, view, end);
+    return isGiven(first) || nameLists().family.has(lower) || isAt(ACTS, view, end);
+  }
+  if (isAt(PARTICLE_BEFORE, view, start)) return true;
+  if (first.text.length < 3 || (isCompound(first.text) && !isAt(SAYS_WHERE, view, start))) return false;
+  return !opens || !isAt(TAKES_OBJECT, view, end);
+}
+
+/** From the first word that can be a name to the last, with the surname that may follow: "Call [Ana Table] Now". */
+function nameWithin(run: readonly Word[]): readonly Word[] {
+  const canBeName = (word: Word): boolean => isName(word) || word.kind === "either";
+  let from = run.findIndex((word) => canBeName(word) || (run.length > 1 && isGiven(word)));
+  let to = run.findLastIndex(canBeName) + 1;
+  if (from < 0 || to <= from) return [];
+  const last = run[to - 1] as Word;
+  const takesSurname = to - from === 1 && (isName(last) || isGiven(last));
+  while (run[from - 1]?.text.endsWith(".") || run[from - 1]?.kind === "term") from--;
+  if (run[to]?.kind === "initial" && run[to + 1] !== undefined) to += 2;
+  else if (run[to] !== undefined && (takesSurname || run[to]?.kind === "term")) to++;
+  return run.slice(from, to);
+}
+
+function typeOf(view: string, words: readonly Word[]): SpanType {
+  const [first] = words;
+  if (first === undefined || isGiven(first)) return "PERSON";
+  const name = words.map(({ text }) => text.toLowerCase()).join(" ");
+  const isTown = nameLists().towns.has(name) && !nameLists().family.has(name);
+  return isTown || isAt(SAYS_WHERE, view, first.start) ? "PLACE" : "PERSON";
+}

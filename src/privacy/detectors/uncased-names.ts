@@ -1,0 +1,45 @@
+// Finds names typed all in lower case or all in capitals, where only a familiar name or ending gives one away.
+import { nameLists } from "../lexicon/name-lists.js";
+import { kindOf } from "../lexicon/word-kind.js";
+import { WORDS_THAT_ARE_NAMES } from "../words.js";
+import { type Detector, eachMatch, isAt, pattern } from "./detector.js";
+import { END } from "./proper-nouns.js";
+import { NAMES_A_THING_AFTER } from "./things.js";
+
+const IN_ONE_CASE = pattern("gu")`(?<![\p{L}\p{N}\p{M}_\\/@$.'-])(?:\p{Ll}{3,20}|\p{Lu}{3,20})${END}(?![-/])`;
+const WORD_AFTER = pattern("uy")`(?: \p{L}\.?)? (?<word>\p{L}[\p{L}\p{M}'-]{1,30})(?<!'s?)${END}`;
+const WORD_BEFORE = /(?<=(?<![\p{L}\p{N}_])(?<all>(?<word>\p{L}{3,30})(?:, ?| \p{L}\.? | )))/uy;
+const SURNAME_ENDING =
+  /..(?:s[eo]n|d[oó]ttir|[oe]v[aá]|sk[iyaá]|czyk|wicz|[oe]vi[cć]h?|nen|escu|enko|oulos|[eo]tti|elli|mann|berg)$/;
+
+const isUnfamiliar = (word: string): boolean => word.length > 2 && /given|other/.test(kindOf(word));
+
+function isSurnameOf(given: string, word: string): boolean {
+  const isFamiliar = nameLists().family.has(word.toLowerCase()) && kindOf(word) !== "common";
+  if (kindOf(given) === "given") return isFamiliar || isUnfamiliar(word);
+  return (
+    isFamiliar && (isUnfamiliar(word) || ![given, word].some((part) => WORDS_THAT_ARE_NAMES.has(part.toLowerCase())))
+  );
+}
+
+export const detectUncasedNames: Detector = (view, found) => {
+  const { given } = nameLists();
+  eachMatch(IN_ONE_CASE, view, ({ 0: text, index: start }) => {
+    const lower = text.toLowerCase();
+    const isGiven = given.has(lower) && /given|either/.test(kindOf(lower));
+    if (!isGiven && !(SURNAME_ENDING.test(lower) && kindOf(lower) === "other")) return;
+    const span = { start, end: start + text.length, type: "PERSON" };
+    WORD_AFTER.lastIndex = span.end;
+    WORD_BEFORE.lastIndex = start;
+    const after = WORD_AFTER.exec(view)?.groups?.word ?? "";
+    const { all = "", word: before = "" } = WORD_BEFORE.exec(view)?.groups ?? {};
+    // Records put the surname first: "OKAFOR, GRACE".
+    const isInverted = text !== lower && all.includes(",") && before === before.toUpperCase();
+    if (isGiven && isSurnameOf(text, after)) found.push({ ...span, end: WORD_AFTER.lastIndex });
+    else if (isGiven ? isInverted && isSurnameOf(text, before) : isUnfamiliar(before)) {
+      found.push({ ...span, start: start - all.length });
+    } else if (kindOf(lower) === "given" && text.length > (text === lower ? 3 : 4)) {
+      if (!isAt(NAMES_A_THING_AFTER, view, span.end)) found.push(span);
+    }
+  });
+};

@@ -1,0 +1,41 @@
+import { wordSet } from "../words.js";
+
+/** Brands of drugs, and the people whose names clinicians use alone for a sign, a test or a device. */
+export const MEDICAL_NAMES: ReadonlySet<string> = wordSet(`
+  abilify accutane adderall advair advil afrin aldactone aleve allegra ambien aricept aspirin ativan atrovent augmentin
+  bactrim benadryl biktarvy botox brilinta bumex buspar cardizem celebrex celexa cialis cipro claritin colace concerta
+  cordarone coreg coumadin cozaar crestor cymbalta debrox decadron depakote diflucan dilantin dilaudid diovan dulcolax
+  dupixent effexor eliquis enbrel entresto epipen excedrin farxiga flagyl flexeril flomax flonase flovent fosamax
+  glucophage haldol humalog humira imitrex imodium invokana januvia jardiance keflex keppra keytruda klonopin lamictal
+  lantus lasix levaquin levemir lexapro lipitor lopressor lovenox lunesta lyrica macrobid medrol metamucil miralax mobic
+  motrin mounjaro mucinex naprosyn narcan neosporin neurontin nexium norco norvasc novolog nurofen nyquil oxycontin
+  ozempic panadol paxil paxlovid pepcid percocet phenergan plaquenil plavix pradaxa pravachol prilosec prinivil protonix
+  prozac reglan remicade risperdal ritalin robaxin robitussin rocephin seroquel singulair spiriva suboxone sudafed
+  symbicort synthroid tamiflu tegretol topamax toprol toradol tresiba trulicity tums tylenol ultram valium valtrex
+  ventolin viagra vicodin victoza voltaren vyvanse wegovy wellbutrin xanax xarelto zantac zestril zetia zithromax zocor
+  zofran zoloft zosyn zyprexa zyrtec pfizer moderna
+  actos adipex amaryl aveeno avapro benicar bentyl boniva bystolic cetaphil chantix combivent coricidin desyrel detrol elavil
+  elidel flovent geodon lamisil levoxyl lotensin macrodantin maxalt namenda neutrogena nizoral orencia otezla premarin
+  prevacid prolia requip restasis rinvoq rybelsus sinemet skyrizi strattera stelara tenormin tricor unithroid zanaflex
+  achilles alzheimer apgar asperger babinski crohn doppler epley finkelstein foley hashimoto hodgkin holter homans
+  lachman lisfranc lyme mcburney mcmurray neer parkinson phalen raynaud romberg sjogren spurling tinel tourette valsalva
+  neuro psych ortho cardio derm endo peds resp msk labs meds vitals abd rales rhonchi fundus drusen vulgaris benzoyl preop postop hgb hct plt
+`);
+
+/** The stems of generic drug names, and the Greek and Latin of medicine. */
+const MEDICAL_FORM = new RegExp(
+  `^(?:cef|ceph|hyper|hypo|neuro|cardio|gastro|musculo|osteo|hemat|lymph|pulmon|psycho|thromb|dys|poly|vaso|bronch|intra|infra|supra|micro|macro|dorsi).{3}
+  |..(?:pril|sartan|olol|ilol|statin|azole|cillin|mycin|micin|cycline|oxacin|dipine|azepam|zolam|oxetine|aline|ipine
+  |apine|idine|amine|azine|adine|caine|codone|idone|odone|sone|olone|terol|tamol|adol|formin|gliptin|flozin|glutide
+  |izide|azide|emide|amide|mab|tinib|[aio]vir|xaban|parin|farin|grel|profen|oxen|fenac|oxicam|coxib|triptan|setron|pentin
+  |gabalin|opram|lukast|osin|oxine|urinol|trexate|ophen|itis|osis|iasis|emia|uria|algia|opathy|ectomy|otomy|ostomy
+  |oscopy|plasty|ogram|graphy|plasia|penia|pnea|rrhea|cardia|ology|ologic|ological|ometry|vascular|cular|atory|ation|ative
+  |[lst]ion|ism|thema|dema|oral|silar|(?:[lhgm]|[^aeiou]r)ic|ytic|platin|oxin|estin|eride|oxide|inine|flux|acea|izine|minal|phagia|ness|[rt]ing|inary|ntary|ical|itial|atic|etic|otic|opic|ular|eral|neal|geal)s?$`.replace(
+    /\s/g,
+    "",
+  ),
+);
+
+export function hasMedicalForm(lowerCase: string): boolean {
+  return MEDICAL_FORM.test(lowerCase);
+}

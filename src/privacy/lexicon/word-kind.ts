@@ -1,0 +1,88 @@
+import { COMMON_WORDS, TITLES } from "../words.js";
+import { inDictionary } from "./dictionary.js";
+import { hasMedicalForm, MEDICAL_NAMES } from "./medicine.js";
+import { nameLists, SURE_GIVEN_NAMES } from "./name-lists.js";
+import { GENERAL_NAMES, PRODUCTS } from "./products.js";
+
+/** What a word is by itself, whatever its letter case. */
+export type WordKind =
+  /** "with", "account", "Monday": never part of a name. */
+  | "common"
+  /** "table": in the dictionary, so a name only beside another. */
+  | "word"
+  /** "Mark", "Bush": a word and a name. */
+  | "either"
+  /** "Martha". */
+  | "given"
+  /** "Collins", "Okafor": another proper noun, or no English word at all. */
+  | "other"
+  /** "Lenovo", "Lipitor": a thing that reviewers need to read. */
+  | "thing"
+  /** "Lisinopril", "Jeraldine": formed like a medical term, so a name only beside another. */
+  | "term"
+  /** "Spain", "Easter": a proper noun that identifies nobody. */
+  | "general";
+
+const MOST_REMEMBERED = 20_000;
+const remembered = new Map<string, WordKind>();
+
+export function kindOf(word: string): WordKind {
+  const lower = word.toLowerCase();
+  let kind = remembered.get(lower);
+  if (kind === undefined) {
+    if (remembered.size >= MOST_REMEMBERED) remembered.clear();
+    kind = classify(lower);
+    // A substring would keep its whole text in memory.
+    remembered.set([...lower].join(""), kind);
+  }
+  return kind;
+}
+
+function classify(word: string): WordKind {
+  if (PRODUCTS.has(word)) return "thing";
+  if (COMMON_WORDS.has(word) || TITLES.has(word)) return "common";
+  if (word.includes("-"))
+    return kindOfParts(
+      word
+        .split("-")
+        .filter((part) => part.length > 2)
+        .map(kindOf),
+    );
+  if (SURE_GIVEN_NAMES.has(word)) return "given";
+  const { given, family, regions } = nameLists();
+  const isWord = inDictionary(word) || inDictionary(inAmericanSpelling(word));
+  if (given.has(word)) return isWord || regions.has(word) || GENERAL_NAMES.has(word) ? "either" : "given";
+  if (regions.has(word) || GENERAL_NAMES.has(word)) return "general";
+  const isListed = family.has(word) || inDictionary(word.charAt(0).toUpperCase() + word.slice(1));
+  if (isWord) return isListed ? "either" : "word";
+  if (MEDICAL_NAMES.has(word)) return "thing";
+  const singular = word.replace(/s$/, "");
+  if (!family.has(word) && (GENERAL_NAMES.has(singular) || COMMON_WORDS.has(singular))) return "general";
+  const stem = /^(?:re|un|pre|post|non|sub|mid|anti|peri|epi|extra|multi|auto)(.{4,})/.exec(word)?.[1];
+  return !isListed && (hasMedicalForm(word) || (stem !== undefined && inDictionary(stem))) ? "term" : "other";
+}
+
+/** "Jean-Luc" and "Weeks-Rivas" are names; "Follow-up" and "Wi-Fi" are not. */
+function kindOfParts(kinds: readonly WordKind[]): WordKind {
+  if (kinds.includes("thing") || kinds.includes("general")) return "thing";
+  if (kinds.includes("given")) return "given";
+  return kinds.includes("other") && !kinds.includes("common") ? "other" : "word";
+}
+
+function inAmericanSpelling(word: string): string {
+  return word
+    .replace(/(?<=.{3})is(?=e[drs]?$|ing$|ation)/, "iz")
+    .replace(/(?<=.{3})our/, "or")
+    .replace(/(?<=.{3})tre(?=s?$)/, "ter")
+    .replace(/(?<=.{3})ence(?=s?$)/, "ense");
+}
+
+/** Two words run together, as in "Thunderdock", which is how products are named. */
+export function isCompound(word: string): boolean {
+  if (word.length < 7 || inDictionary(word)) return false;
+  const lower = word.toLowerCase();
+  for (let split = 3; split <= lower.length - 3; split++) {
+    if (inDictionary(lower.slice(0, split)) && inDictionary(lower.slice(split))) return true;
+  }
+  return false;
+}
