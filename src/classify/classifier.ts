@@ -1,11 +1,12 @@
 import { SurefootError } from "../core/errors.js";
+import { type Corpus, EMPTY, type Example, withExamples } from "./corpus.js";
+import { featuresOf } from "./features.js";
+import { fromBytes, toBytes } from "./saved.js";
 import { LinearSvm } from "./svm.js";
-import { fitTfIdf } from "./tf-idf.js";
+import { fitTfIdf, type SparseVector, type TfIdf } from "./tf-idf.js";
+import { atOnce, inSlices, type Work } from "./work.js";
 
-export interface Example<Label extends string = string> {
-  readonly text: string;
-  readonly label: Label;
-}
+export type { Example };
 
 export interface Prediction<Label extends string = string> {
   readonly label: Label;
@@ -14,68 +15,85 @@ export interface Prediction<Label extends string = string> {
 }
 
 export interface Classifier<Label extends string = string> {
+  readonly labels: readonly Label[];
   classify(text: string): Prediction<Label>;
   /** Every label, best first. What the confidences leave of 1 is the share of "none of these". */
   rank(text: string): Prediction<Label>[];
+  /** A new classifier, trained on this one's examples and these, in slices that leave the event loop free. */
+  learn<More extends string>(
+    examples: readonly Example<More>[],
+    options?: { readonly signal?: AbortSignal },
+  ): Promise<Classifier<Label | More>>;
+  /** For `loadClassifier`. It holds hashes of the examples' words, so guard it as you would the examples. */
+  save(): Uint8Array;
 }
 
 /** Confidence is a softmax over the labels' scores and one fixed score that stands for "none of these". */
 const SHARPNESS = 6;
-const NONE_SCORE = -0.45;
-/** One gibibyte of weights. */
-const MOST_WEIGHTS = 2 ** 28;
+const NONE_SCORE = -0.5;
+/** 256 MiB. */
+const MOST_WEIGHTS = 2 ** 26;
+const LONGEST_TEXT = 2_000_000;
 
 /** Trains a linear model over word and character n-grams. The same examples always give the same model. */
 export function trainClassifier<Label extends string>(examples: readonly Example<Label>[]): Classifier<Label> {
-  checkExamples(examples);
-  const labels = [...new Set(examples.map(({ label }) => label))];
-  const { featureCount, vectors, vectorize } = fitTfIdf(examples.map(({ text }) => text));
-  checkSize(labels.length, featureCount);
-  const numbers = new Map(labels.map((label, number) => [label, number]));
-  const targets = examples.map(({ label }) => numbers.get(label) as number);
-  const svm = new LinearSvm(vectors, targets, featureCount, labels.length);
+  return atOnce(trainOn(EMPTY, examples));
+}
+
+export function loadClassifier(saved: Uint8Array): Classifier {
+  const { corpus, shares } = fromBytes(saved);
+  return atOnce(fitModel(corpus, shares));
+}
+
+function* trainOn<Label extends string>(corpus: Corpus, examples: readonly Example[]): Work<Classifier<Label>> {
+  return yield* fitModel<Label>(yield* withExamples(corpus, examples));
+}
+
+function* fitModel<Label extends string>(corpus: Corpus, known?: Float32Array): Work<Classifier<Label>> {
+  const { labels, texts, targets } = corpus;
+  const tfIdf = yield* fitTfIdf(texts, Math.floor(MOST_WEIGHTS / labels.length));
+  const vectors: SparseVector[] = [];
+  for (const hashes of texts) {
+    vectors.push(tfIdf.vectorize(hashes));
+    yield;
+  }
+  const svm = new LinearSvm(tfIdf.featureCount, labels.length);
+  const shares = known ?? (yield* svm.train(vectors, targets));
+  // After training too, so that a loaded model rounds exactly as the one that was saved.
+  yield* svm.restore(vectors, shares);
+  return classifierOf(corpus, shares, tfIdf, svm);
+}
+
+function classifierOf<Label extends string>(
+  corpus: Corpus,
+  shares: Float32Array,
+  { vectorize }: TfIdf,
+  svm: LinearSvm,
+): Classifier<Label> {
+  const labels = Object.freeze([...corpus.labels]) as readonly Label[];
   const scores = new Float64Array(labels.length);
 
   function predictAll(text: string): Prediction<Label>[] {
-    if (typeof text !== "string") {
-      throw new SurefootError("invalid_input", `The text to classify is of type ${typeof text}.`, "Pass a string.");
-    }
-    svm.score(vectorize(text), scores);
-    const odds = labels.map((_, number) => Math.exp(SHARPNESS * ((scores[number] as number) - NONE_SCORE)));
+    svm.score(vectorize(featuresOf(checkedText(text))), scores);
+    const odds = corpus.labels.map((_, number) => Math.exp(SHARPNESS * ((scores[number] as number) - NONE_SCORE)));
     const total = odds.reduce((sum, value) => sum + value, 1);
-    return labels.map((label, number) => ({ label, confidence: (odds[number] as number) / total }));
+    return odds.map((value, number) => ({ label: corpus.labels[number] as Label, confidence: value / total }));
   }
 
   return {
+    labels,
     classify: (text) => predictAll(text).reduce((best, next) => (next.confidence > best.confidence ? next : best)),
     rank: (text) => predictAll(text).sort((a, b) => b.confidence - a.confidence),
+    learn: (examples, options) => inSlices(trainOn(corpus, examples), options?.signal),
+    save: () => toBytes({ corpus, shares }),
   };
 }
 
-function checkExamples(examples: readonly Example[]): void {
-  if (!Array.isArray(examples) || examples.length === 0) {
-    refuse("The classifier was given no list of examples.", "Pass a non-empty array of { text, label }.");
+function checkedText(text: unknown): string {
+  if (typeof text !== "string") {
+    throw new SurefootError("invalid_input", `The text to classify is of type ${typeof text}.`, "Pass a string.");
   }
-  for (const [index, example] of (examples as readonly (Partial<Example> | undefined)[]).entries()) {
-    if (typeof example?.text !== "string" || !/[\p{L}\p{N}]/u.test(example.text)) {
-      refuse(`examples[${index}].text has no words.`, "Give it a string with a letter or digit, or leave it out.");
-    }
-    if (typeof example.label !== "string" || example.label.trim() === "") {
-      refuse(`examples[${index}].label is blank or not a string.`, "Give every example a label.");
-    }
-  }
-}
-
-function checkSize(labelCount: number, featureCount: number): void {
-  if (labelCount < 2) refuse("All examples have the same label.", "Add examples of at least one other label.");
-  if (labelCount * featureCount > MOST_WEIGHTS) {
-    refuse(
-      `${labelCount} labels over ${featureCount} features need more than 1 GiB.`,
-      "Check that the labels are categories rather than IDs, or train on fewer examples.",
-    );
-  }
-}
-
-function refuse(problem: string, remedy: string): never {
-  throw new SurefootError("invalid_option", problem, remedy);
+  if (text.length <= LONGEST_TEXT) return text;
+  const problem = `The text to classify is longer than ${LONGEST_TEXT.toLocaleString("en")} characters.`;
+  throw new SurefootError("too_large", problem, "Pass its opening.");
 }

@@ -1,4 +1,5 @@
 import type { SparseVector } from "./tf-idf.js";
+import type { Work } from "./work.js";
 
 /** The score of a text with no known feature. It is fixed, not learnt, so that no label wins by default. */
 const BIAS = -1;
@@ -14,12 +15,18 @@ export class LinearSvm {
   /** A row per feature, so that scoring all labels reads memory in order. */
   readonly #weights: Float32Array;
 
-  /** Trains by dual coordinate descent. `targets[i]` is the label number of `vectors[i]`. */
-  constructor(vectors: readonly SparseVector[], targets: readonly number[], featureCount: number, labelCount: number) {
+  constructor(featureCount: number, labelCount: number) {
     this.#labelCount = labelCount;
     this.#weights = new Float32Array(featureCount * labelCount);
-    const duals = new Float32Array(vectors.length * labelCount);
-    const scores = new Float64Array(labelCount);
+  }
+
+  /**
+   * Dual coordinate descent; `targets[i]` is the label number of `vectors[i]`. The result says how much of each
+   * vector is in each label's weights, which is far less to save than the weights.
+   */
+  *train(vectors: readonly SparseVector[], targets: readonly number[]): Work<Float32Array> {
+    const shares = new Float32Array(vectors.length * this.#labelCount);
+    const scores = new Float64Array(this.#labelCount);
     const order = vectors.map((_, index) => index);
     const random = seededRandom();
     for (let epoch = 0; epoch < EPOCHS; epoch++) {
@@ -27,8 +34,21 @@ export class LinearSvm {
       for (const index of order) {
         const vector = vectors[index] as SparseVector;
         this.score(vector, scores);
-        this.#correct(vector, targets[index] as number, scores, duals, index * labelCount);
+        this.#correct(vector, targets[index] as number, scores, shares, index * this.#labelCount);
+        yield;
       }
+    }
+    return shares;
+  }
+
+  *restore(vectors: readonly SparseVector[], shares: Float32Array): Work<void> {
+    this.#weights.fill(0);
+    for (const [index, vector] of vectors.entries()) {
+      for (let label = 0; label < this.#labelCount; label++) {
+        const share = shares[index * this.#labelCount + label] as number;
+        if (share !== 0) this.#add(vector, label, share);
+      }
+      yield;
     }
   }
 
@@ -65,23 +85,26 @@ export class LinearSvm {
     }
   }
 
-  #correct(vector: SparseVector, target: number, scores: Float64Array, duals: Float32Array, firstDual: number): void {
-    const { features, values } = vector;
-    const weights = this.#weights;
-    const labelCount = this.#labelCount;
+  #correct(vector: SparseVector, target: number, scores: Float64Array, shares: Float32Array, first: number): void {
+    const { values } = vector;
     let curvature = RIDGE;
     for (let at = 0; at < values.length; at++) curvature += (values[at] as number) ** 2;
-    for (let label = 0; label < labelCount; label++) {
+    for (let label = 0; label < this.#labelCount; label++) {
       const sign = label === target ? 1 : -1;
-      const dual = duals[firstDual + label] as number;
+      const dual = sign * (shares[first + label] as number);
       const gradient = sign * (scores[label] as number) - 1 + RIDGE * dual;
       const change = Math.max(-dual, -gradient / curvature);
       if (Math.abs(change) < TOLERANCE) continue;
-      duals[firstDual + label] = dual + change;
-      const step = sign * change;
-      for (let at = 0; at < features.length; at++) {
-        (weights[(features[at] as number) * labelCount + label] as number) += step * (values[at] as number);
-      }
+      shares[first + label] = sign * (dual + change);
+      this.#add(vector, label, sign * change);
+    }
+  }
+
+  #add({ features, values }: SparseVector, label: number, share: number): void {
+    const weights = this.#weights;
+    const labelCount = this.#labelCount;
+    for (let at = 0; at < features.length; at++) {
+      (weights[(features[at] as number) * labelCount + label] as number) += share * (values[at] as number);
     }
   }
 }

@@ -1,87 +1,79 @@
-import { type FeatureGroup, FRAGMENTS, visitFeatures, WORDS } from "./features.js";
+import { groupOf } from "./features.js";
 import { Vocabulary } from "./vocabulary.js";
+import type { Work } from "./work.js";
 
 export interface SparseVector {
-  readonly features: readonly number[];
-  readonly values: readonly number[];
+  readonly features: Int32Array;
+  readonly values: Float32Array;
 }
 
 export interface TfIdf {
   readonly featureCount: number;
-  /** The vectors of the texts it was fitted on, in their order. */
-  readonly vectors: SparseVector[];
-  readonly vectorize: (text: string) => SparseVector;
+  readonly vectorize: (hashes: Int32Array) => SparseVector;
 }
 
+/** Words, fragments and pairs are scaled apart, or the far more numerous fragments would drown the words. */
+const GROUP_LENGTHS = [0.7, 1, 0.8];
 /** How much of a rare feature's weight an unseen one adds to the length of a vector. */
 const UNSEEN_SHARE = 0.5;
 
-/** Unseen features lengthen a vector without scoring, so unfamiliar text scores low on every label. */
-export function fitTfIdf(texts: readonly string[]): TfIdf {
+/**
+ * Unseen features lengthen a vector without scoring, so unfamiliar text scores low on every label.
+ * Past `mostFeatures`, the rarest count as unseen.
+ */
+export function* fitTfIdf(texts: readonly Int32Array[], mostFeatures: number): Work<TfIdf> {
   const vocabulary = new Vocabulary();
-  const groups: FeatureGroup[] = [];
   const textsWith: number[] = [];
-  // Scratch space, all zeros between texts.
-  const counts: number[] = [];
-  let found: number[] = [];
-  let unseen: [number, number] = [0, 0];
-
-  function learnFeature(hash: number, group: FeatureGroup): void {
-    const feature = vocabulary.add(hash);
-    if (feature === groups.length) {
-      groups.push(group);
-      textsWith.push(0);
-      counts.push(0);
-    }
-    if ((counts[feature] as number)++ === 0) found.push(feature);
+  for (const hashes of texts) {
+    countDistinct(hashes, vocabulary, textsWith);
+    yield;
+  }
+  const fewestTexts = cutoff(textsWith, mostFeatures);
+  const idfOf = (count: number): number => 1 + Math.log((1 + texts.length) / (1 + count));
+  const unseen = UNSEEN_SHARE * idfOf(0);
+  const rows = new Int32Array(vocabulary.size);
+  const idf: number[] = [];
+  for (let number = 0; number < rows.length; number++) {
+    const count = textsWith[number] as number;
+    rows[number] = count < fewestTexts ? -1 : idf.push(idfOf(count)) - 1;
+    if (number % 10_000 === 0) yield;
   }
 
-  function countFeature(hash: number, group: FeatureGroup): void {
-    const feature = vocabulary.find(hash);
-    if (feature < 0) unseen[group]++;
-    else if ((counts[feature] as number)++ === 0) found.push(feature);
-  }
-
-  function termFrequencies(text: string, visit: typeof countFeature): { features: number[]; values: number[] } {
-    found = [];
-    unseen = [0, 0];
-    visitFeatures(text, visit);
-    const values: number[] = [];
-    for (const feature of found) {
-      const count = counts[feature] as number;
-      values.push(count === 1 ? 1 : 1 + Math.log(count));
-      counts[feature] = 0;
+  function vectorize(hashes: Int32Array): SparseVector {
+    const features = new Int32Array(hashes.length);
+    const values = new Float32Array(hashes.length);
+    const groups: number[] = [];
+    const squares = [0, 0, 0];
+    for (let at = 0, next = 1; at < hashes.length; at = next++) {
+      const hash = hashes[at] as number;
+      while (next < hashes.length && hashes[next] === hash) next++;
+      const number = vocabulary.find(hash);
+      const row = number < 0 ? -1 : (rows[number] as number);
+      const value = (next - at === 1 ? 1 : 1 + Math.log(next - at)) * (row < 0 ? unseen : (idf[row] as number));
+      (squares[groupOf(hash)] as number) += value * value;
+      if (row < 0) continue;
+      features[groups.length] = row;
+      values[groups.length] = value;
+      groups.push(groupOf(hash));
     }
-    return { features: found, values };
+    const scales = squares.map((square, group) => (GROUP_LENGTHS[group] as number) / Math.sqrt(square));
+    for (let at = 0; at < groups.length; at++) (values[at] as number) *= scales[groups[at] as number] as number;
+    return { features: features.subarray(0, groups.length), values: values.subarray(0, groups.length) };
   }
+  return { featureCount: idf.length, vectorize };
+}
 
-  const vectors = texts.map((text) => termFrequencies(text, learnFeature));
-  for (const { features } of vectors) for (const feature of features) (textsWith[feature] as number)++;
-  const idf = Float64Array.from(textsWith, (count) => 1 + Math.log((1 + texts.length) / (1 + count)));
-  const unseenSquare = (UNSEEN_SHARE * (1 + Math.log(1 + texts.length))) ** 2;
-
-  function weigh(vector: { features: number[]; values: number[] }): SparseVector {
-    const { features, values } = vector;
-    let words = unseen[0] * unseenSquare;
-    let fragments = unseen[1] * unseenSquare;
-    for (let at = 0; at < features.length; at++) {
-      const feature = features[at] as number;
-      const value = (values[at] as number) * (idf[feature] as number);
-      values[at] = value;
-      if (groups[feature] === WORDS) words += value * value;
-      else fragments += value * value;
-    }
-    const wordLength = Math.sqrt(words);
-    const fragmentLength = Math.sqrt(fragments);
-    for (let at = 0; at < features.length; at++) {
-      (values[at] as number) /= groups[features[at] as number] === FRAGMENTS ? fragmentLength : wordLength;
-    }
-    return vector;
+function countDistinct(hashes: Int32Array, vocabulary: Vocabulary, textsWith: number[]): void {
+  for (let at = 0; at < hashes.length; at++) {
+    if (at > 0 && hashes[at] === hashes[at - 1]) continue;
+    const number = vocabulary.add(hashes[at] as number);
+    if (number === textsWith.length) textsWith.push(1);
+    else (textsWith[number] as number)++;
   }
+}
 
-  return {
-    featureCount: vocabulary.size,
-    vectors: vectors.map(weigh),
-    vectorize: (text) => weigh(termFrequencies(text, countFeature)),
-  };
+/** In how many texts a feature must occur for no more than `most` to be kept. */
+function cutoff(textsWith: readonly number[], most: number): number {
+  if (textsWith.length <= most) return 1;
+  return (Int32Array.from(textsWith).sort()[textsWith.length - most - 1] as number) + 1;
 }
