@@ -84,6 +84,8 @@ export interface Durability {
   /** The request's spend cap in US dollars, if it has one. */
   readonly spendLimit: number | undefined;
   effect<T>(name: string, run: (call: EffectCall) => Awaitable<T>, options?: EffectOptions): Promise<T>;
+  /** How many calls of `ctx.effect` in this node may have been carried out. Policies cannot see those otherwise. */
+  countOwnEffects(): number;
   /** Cheap enough for every call. The first one for a breaker hands it the stored state at once. */
   share(name: string, breaker: SharedBreaker): void;
 }

@@ -34,6 +34,8 @@ export type ErrorCode =
   | "missing_dependency"
   | "run_interrupted"
   | "run_stranded"
+  | "run_ended"
+  | "run_not_ended"
   | "corrupt_record"
   | "database_unavailable"
   | "database_incompatible"
@@ -49,6 +51,10 @@ export class SurefootError extends Error {
     super(`${problem} ${remedy}`, options);
     this.code = code;
     this.remedy = remedy;
+  }
+
+  get problem(): string {
+    return this.message.slice(0, -this.remedy.length - 1);
   }
 }
 

@@ -2,19 +2,19 @@
 import { copy } from "../core/codec.js";
 import { label } from "../core/options.js";
 import { type Answer, EXITS, isOneOf } from "../core/vocabulary.js";
-import type { CodeNode, Edge, ReviewNode } from "../flow/flow.js";
-import { chooseEdge } from "../flow/routes.js";
-import { applyChanges, type Change } from "../journal/changes.js";
+import type { CodeNode, ReviewNode } from "../flow/flow.js";
 import type { RunRecord } from "../journal/fold.js";
 import { IDEMPOTENT_TRIES } from "./calls.js";
-import { end, fail, failToRedact } from "./exits.js";
+import { runChildren } from "./children.js";
+import { end, fail, failToRedact, finishNode, leave } from "./exits.js";
 import type { Job } from "./job.js";
 import { failureOf } from "./masking.js";
-import { changesFrom, changesFromEdit } from "./patch.js";
+import { changesFromEdit } from "./patch.js";
 import { askAboutEffect, askApproval, type Shown } from "./questions.js";
 import { DEFAULT_QUEUE } from "./queues.js";
-import { viewOf } from "./run.js";
+import { limitsOf, viewOf } from "./run.js";
 import { Visit, type VisitEnd } from "./visit.js";
+import { awaitEvent, sleep } from "./waits.js";
 
 /** A node that kills its process every time would otherwise take each worker down in turn. */
 const MAX_RECOVERIES = 5;
@@ -29,19 +29,22 @@ function takeStep(job: Job): Promise<void> | void {
   if (isOneOf(EXITS, run.node)) return end(job, run.node, run.routeReason);
   const node = job.flow.nodes.get(run.node);
   if (run.verdict) {
-    return node?.kind === "review"
-      ? followVerdict(job, node, run.verdict)
-      : end(job, "ESCALATE", "effect_outcome_unknown");
+    const isOwn = node?.kind === "review" && run.reviewedEffect === undefined;
+    return isOwn ? followVerdict(job, node, run.verdict) : end(job, "ESCALATE", "effect_outcome_unknown");
   }
   const effect = effectInDoubt(run);
   if (effect !== undefined) return ask(job, effect, undefined);
   const breach = breachedLimit(job);
   if (breach) return end(job, "ESCALATE", breach);
   if (node?.kind === "review") return reachReview(job, node);
-  return job.services.isClosing() ? job.log.add({ type: "released" }) : visitNode(job, node as CodeNode);
+  if (node?.kind === "sleep") return sleep(job, node);
+  if (node?.kind === "event") return awaitEvent(job, node);
+  if (job.services.isClosing()) return job.log.add({ type: "released" });
+  return node?.kind === "children" ? runChildren(job, node) : visitNode(job, node as CodeNode);
 }
 
-function breachedLimit({ flow: { limits }, log: { run } }: Job): string | undefined {
+function breachedLimit({ flow, log: { run } }: Job): string | undefined {
+  const limits = limitsOf(flow, run);
   if (run.recoveries > MAX_RECOVERIES) return "recovery_limit";
   if (run.steps >= limits.steps) return "step_limit";
   return run.workedMs >= limits.timeMs ? "time_limit" : undefined;
@@ -61,24 +64,7 @@ async function visitNode(job: Job, node: CodeNode): Promise<void> {
     return fail(job, node.timeoutMs < timeLeft ? "node_timeout" : "time_limit", visit.error);
   if (visit.how === "over_budget") return fail(job, "spend_limit", visit.error);
   if (visit.how !== "returned") return fail(job, "node_failed", visit.error);
-
-  let changes: Change[];
-  try {
-    changes = await changesFrom(flow, run, visit.patch, `The result of node "${run.node}"`);
-  } catch (error) {
-    return fail(job, "invalid_patch", error);
-  }
-  try {
-    const view = node.rules.length > 0 ? viewOf({ ...run, state: applyChanges(run.state, changes) }) : run.state;
-    leave(job, changes, chooseEdge(node, view), ms);
-  } catch (error) {
-    leave(job, changes, { to: "ESCALATE", reason: "rule_failed" }, ms);
-    await fail(job, "rule_failed", error);
-  }
-}
-
-function leave({ log }: Job, changes: readonly Change[], { to, reason }: Edge, ms: number): void {
-  log.add({ type: "left", node: log.run.node, changes, to, reason, ms });
+  return finishNode(job, node, visit.patch, { ms });
 }
 
 /** No run leaves a node while it is unknown whether one of the node's effects happened. */
@@ -121,7 +107,7 @@ async function reachReview(job: Job, node: ReviewNode): Promise<void> {
 }
 
 async function followVerdict(job: Job, node: ReviewNode, verdict: Answer | "timeout"): Promise<void> {
-  if (verdict === "timeout") return leave(job, [], node.routes.timeout, 0);
+  if (verdict === "timeout") return leave(job, [], node.routes.timeout);
   const changes = verdict.decision === "edit" ? await changesFromEdit(job.flow, job.log.run, verdict.value) : [];
-  leave(job, changes, node.routes[verdict.decision], 0);
+  leave(job, changes, node.routes[verdict.decision]);
 }

@@ -5,10 +5,9 @@ import { refuseUnknown } from "../core/options.js";
 import { type Answer, DECISIONS, isOneOf } from "../core/vocabulary.js";
 import type { RunRecord } from "../journal/fold.js";
 import type { ReviewRequest, ReviewStanding } from "../journal/review-record.js";
-import { placeholdersIn, restore } from "../privacy/placeholders.js";
-import { maskedField } from "./edit-form.js";
+import { type Placeholders, placeholdersIn, restore } from "../privacy/placeholders.js";
+import { maskedField, reviewMasker } from "./edit-form.js";
 import type { Flows } from "./flows.js";
-import { maskerFor } from "./masking.js";
 import { changesFromEdit } from "./patch.js";
 import { revisionOf } from "./review.js";
 
@@ -30,8 +29,29 @@ export function checkShape(given: GivenAnswer): void {
   refuseUnknown(given, ["decision", "by", "value", "note", "revision"], "An answer");
 }
 
+/** The placeholders that a reviewer may have seen: the request's own, and those in the edit form. */
+export async function placeholdersFor(
+  flows: Flows,
+  run: RunRecord,
+  { value, note }: GivenAnswer,
+): Promise<Placeholders> {
+  const [flow, field] = [flows.of(run), run.review?.edits];
+  const own = new Map(run.placeholders);
+  if (!flow || field === undefined || (value === undefined && note === undefined)) return own;
+  // If the form cannot be masked, nobody has seen it, and a failing detector must not keep people from deciding.
+  return maskedField(flow, run, field).then(
+    ({ placeholders }) => placeholders,
+    () => own,
+  );
+}
+
 /** Returns a storable answer that the run's open review can take, with its placeholders put back. */
-export async function checkAnswer(flows: Flows, run: RunRecord, given: GivenAnswer): Promise<Answer> {
+export async function checkAnswer(
+  flows: Flows,
+  run: RunRecord,
+  given: GivenAnswer,
+  known: Placeholders,
+): Promise<Answer> {
   const review = run.review as ReviewRequest;
   const { decision, by, value, note, revision } = given;
   if (!isOneOf(DECISIONS, decision) || !review.choices[decision]) {
@@ -49,20 +69,19 @@ export async function checkAnswer(flows: Flows, run: RunRecord, given: GivenAnsw
     const problem = `Review ${review.id} is not as this answer saw it: ${change}.`;
     throw new SurefootError("review_changed", problem, "Read it again, and send its revision with the answer.");
   }
-  const answer = { decision, by, ...(note === undefined ? {} : { note: String(restore(note, run.placeholders)) }) };
-  if (decision === "edit") return { ...answer, value: await checkEdit(flows, run, copy(value, "value")) };
+  const answer = { decision, by, ...(note === undefined ? {} : { note: restoreInText(note, known) }) };
+  if (decision === "edit") return { ...answer, value: await checkEdit(flows, run, copy(value, "value"), known) };
   if (value !== undefined) throw invalid(`A value came with "${decision}", which would ignore it.`, 'Use "edit".');
   return answer;
 }
 
-async function checkEdit(flows: Flows, run: RunRecord, typed: unknown): Promise<unknown> {
+async function checkEdit(flows: Flows, run: RunRecord, typed: unknown, known: Placeholders): Promise<unknown> {
   const { edits } = run.review as ReviewRequest;
   if (typed === undefined) {
     throw invalidEdit(`The edit has no value. Give ${edits ? `the new ${edits}` : "the effect's result, or null"}.`);
   }
   let value: unknown = typed;
   if (placeholdersIn(typed).length > 0) {
-    const known = edits ? (await maskedField(flows.required(run), run, edits)).placeholders : run.placeholders;
     const literal = edits ? placeholdersIn(run.state[edits]) : [];
     const unknown = placeholdersIn(typed).find((found) => !known.has(found) && !literal.includes(found));
     if (unknown) throw invalidEdit(`The edit contains ${unknown}, which stands for no value that can be put back.`);
@@ -73,22 +92,24 @@ async function checkEdit(flows: Flows, run: RunRecord, typed: unknown): Promise<
   } catch (error) {
     if (!hasCode(error, "invalid_patch")) throw error;
     // A schema's message may quote the value, in which placeholders have been put back.
-    throw invalidEdit(String(await maskerFor(flows.of(run), run)(error.message.slice(0, -error.remedy.length - 1))));
+    throw invalidEdit(
+      String(await reviewMasker(flows.of(run), run, known)(error.message.slice(0, -error.remedy.length - 1))),
+    );
   }
   return value;
 }
 
-/** The answer as other reviewers see it. Without the run's flow, its sensitive values are not known, so none is shown. */
-export async function shownAnswer(flows: Flows, run: RunRecord, answer: Answer, given: GivenAnswer): Promise<Answer> {
+/** The answer as other reviewers see it. What it newly masks is added to `known`. */
+export async function shownAnswer(flows: Flows, run: RunRecord, answer: Answer, known: Placeholders): Promise<Answer> {
   const flow = flows.of(run);
   const { value, note, ...rest } = answer;
   if (value === undefined && note === undefined) return rest;
-  const mask = maskerFor(flow, run, new Map(run.placeholders));
+  const mask = reviewMasker(flow, run, known);
   try {
     const field = run.review?.edits ?? "value";
     const shown = {
       ...rest,
-      ...(note === undefined ? {} : { note: (await mask(flow ? note : given.note)) as string }),
+      ...(note === undefined ? {} : { note: (await mask(note)) as string }),
     };
     return value === undefined
       ? shown
@@ -96,6 +117,11 @@ export async function shownAnswer(flows: Flows, run: RunRecord, answer: Answer, 
   } catch {
     return { ...rest, note: "Withheld, because it could not be redacted." };
   }
+}
+
+/** Alone, a placeholder would come back with its original's type. */
+function restoreInText(text: string, known: Placeholders): string {
+  return String(restore(`${text} `, known)).slice(0, -1);
 }
 
 function invalid(problem: string, remedy: string): SurefootError {

@@ -130,7 +130,8 @@ export async function refuse(host: Host): Promise<never> {
 }
 
 export function effectKey(run: RunRecord, name: string): string {
-  return digest(run.start.ids.requestId, name);
+  const repeats = run.start.earlier?.repeats.get(name);
+  return digest(run.start.ids.requestId, name, ...(repeats ? [String(repeats)] : []));
 }
 
 /** A signal is costly to make and most calls never ask for one. */

@@ -19,7 +19,9 @@ export async function checkCompatible(flow: Flow, run: RunRecord): Promise<Chang
   const wasAsked = isAskedByFlow(review?.kind) && (verdict !== undefined || position.status === "waiting");
   if (wasAsked && node.kind !== "review") throw stranded(run, `"${run.node}" is no longer a review`);
   const wasWorking = run.calls.size > 0 || run.unsettled.size > 0;
-  if (wasWorking && node.kind !== "node") throw stranded(run, `"${run.node}" has become a review`);
+  if (wasWorking && node.kind !== "node") throw stranded(run, `"${run.node}" is another kind of node now`);
+  if (run.parked && (node.kind === "node" || node.kind === "review"))
+    throw stranded(run, `"${run.node}" no longer waits`);
   const defaults = await defaultsToAdd(flow, run);
   try {
     if (wasAsked && verdict !== "timeout" && verdict?.decision === "edit")

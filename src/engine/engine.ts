@@ -1,6 +1,6 @@
 import type { TraceSpan } from "../core/call.js";
 import { type Duration, toMilliseconds } from "../core/duration.js";
-import { engineClosed, hasCode, notFound } from "../core/errors.js";
+import { engineClosed, notFound } from "../core/errors.js";
 import { label, oneOf, refuseUnknown, wholeNumber } from "../core/options.js";
 import { EXITS, type Fields, STATUSES } from "../core/vocabulary.js";
 import type { Flow } from "../flow/flow.js";
@@ -10,21 +10,23 @@ import type { RunLog } from "../journal/run-log.js";
 import type { RunFilter, RunSummary } from "../journal/store.js";
 import type { Mask } from "../resilience/summary.js";
 import { SqliteStore } from "../stores/sqlite-store.js";
-import { cancel } from "./cancel.js";
 import { type DecisionRecord, decisionLog } from "./decision-log.js";
 import { findStranded, type StrandedRun } from "./find-stranded.js";
 import type { Flows } from "./flows.js";
+import { type ForkOptions, forkStart } from "./forking.js";
 import { historyOf, type RunEvent } from "./history.js";
 import type { Inbox } from "./inbox.js";
+import { post } from "./mailbox.js";
 import { maskerFor } from "./masking.js";
 import { type EngineOptions, readOptions, type Settings } from "./options.js";
 import type { Outbox } from "./outbox.js";
 import type { Records } from "./records.js";
 import { type OperationsReport, type ReportOptions, report } from "./report.js";
-import { hasStopped, isOverdue, type Run, type StoppedRun, toRun } from "./run.js";
+import { hasEnded, hasStopped, isOverdue, type Run, type StoppedRun, toRun } from "./run.js";
 import { Runtime } from "./runtime.js";
 import { spansOf } from "./spans.js";
 import {
+  enqueue,
   firstStart,
   latestRunOf,
   notAwaitingReply,
@@ -32,10 +34,16 @@ import {
   runWithSameKey,
   type StartOptions,
 } from "./starting.js";
+import { childInReview } from "./waiting.js";
+
+/** With `detach`, the call also resolves when the run begins to sleep or to wait for an event, as `queued`. */
+interface Detach {
+  readonly detach?: boolean;
+}
 
 export async function createEngine(options: EngineOptions): Promise<Engine> {
   const settings = readOptions(options);
-  const journal = new Journal(await SqliteStore.open(settings.database));
+  const journal = new Journal(await SqliteStore.open(settings.database), settings.now);
   const runtime = new Runtime(journal, settings);
   await runtime.start().catch(async (error) => {
     await journal.close();
@@ -46,10 +54,10 @@ export async function createEngine(options: EngineOptions): Promise<Engine> {
 
 export class Engine {
   readonly reviews: Inbox;
+  readonly records: Records;
   /** Notices that could not be sent. */
   readonly deliveries: Pick<Outbox, "failures" | "retry">;
   private readonly known: Flows;
-  readonly records: Records;
   private closing: Promise<void> | undefined;
 
   constructor(
@@ -63,7 +71,7 @@ export class Engine {
     this.known = settings.flows;
   }
 
-  /** Newest version first. */
+  /** Newest version first, those of child runs included. */
   get flows(): readonly Flow[] {
     return this.known.all;
   }
@@ -71,8 +79,9 @@ export class Engine {
   /** Starts a run and works on it here. Resolves when it ends or waits for a person. */
   run<I, S, O>(flow: Flow<I, S, O>, input: NoInfer<I>, options?: StartOptions): Promise<StoppedRun<S, O>>;
   run(flow: string, input: unknown, options?: StartOptions): Promise<StoppedRun>;
-  async run(flow: Flow | string, input: unknown, options: StartOptions = {}): Promise<StoppedRun> {
-    return this.begin(await firstStart(this.known.toStart(flow), input, options));
+  run(flow: Flow | string, input: unknown, options: StartOptions & Detach): Promise<Run>;
+  async run(flow: Flow | string, input: unknown, { detach, ...options }: StartOptions & Detach = {}): Promise<Run> {
+    return this.begin(await firstStart(this.known.toStart(flow), input, options), detach);
   }
 
   /** Queues a run for any worker. Resolves once it is on disk. */
@@ -81,15 +90,8 @@ export class Engine {
   async start(flow: Flow | string, input: unknown, options: StartOptions = {}): Promise<Run> {
     const start = await firstStart(this.known.toStart(flow), input, options);
     if (this.closing) throw engineClosed();
-    const log = this.journal.create(start);
-    try {
-      await log.flush();
-    } catch (error) {
-      const existing = hasCode(error, "run_interrupted") && (await runWithSameKey(this.journal, start));
-      if (!existing) throw error;
-      return this.describe(existing);
-    }
-    const queued = this.describe(log);
+    const log = await enqueue(this.journal, start);
+    const queued = await this.describe(log);
     this.runtime.offer(log);
     return queued;
   }
@@ -98,13 +100,41 @@ export class Engine {
   async reply<S = Fields, O = unknown>(
     requestId: string,
     input: unknown,
-    options: StartOptions = {},
+    { detach, ...options }: StartOptions & Detach = {},
   ): Promise<StoppedRun<S, O>> {
     const { run: last } = await latestRunOf(this.journal, requestId);
     const awaitsReply = last.position.exit === "RETRY";
     if (!awaitsReply && options.key === undefined) throw notAwaitingReply(last);
     const start = await replyStart(this.known.required(last), last, input, options);
-    return (awaitsReply ? this.begin(start) : this.join(start)) as Promise<StoppedRun<S, O>>;
+    return (awaitsReply ? this.begin(start, detach) : this.join(start, detach)) as Promise<StoppedRun<S, O>>;
+  }
+
+  /** Goes on from where an ended run stopped, or from an earlier node, as the request's next run. Resolves as `run` does. */
+  async fork<S = Fields, O = unknown>(
+    runId: string,
+    { detach, ...options }: ForkOptions & Detach = {},
+  ): Promise<StoppedRun<S, O>> {
+    const { run } = await this.journal.open(runId);
+    const latest = (await latestRunOf(this.journal, run.start.ids.requestId)).run;
+    const start = await forkStart(this.known.required(run), await this.journal.read(runId), latest, options);
+    const log = await enqueue(this.journal, start);
+    if (options.by !== undefined && latest.isReviewOpen) {
+      const answer = { decision: "approve", by: options.by, note: `Continued as ${log.id}.` } as const;
+      // The fork stands whether or not this person may close the item.
+      await this.reviews.decide(latest.review?.id as string, answer).catch(() => {});
+    }
+    return this.advance(log.id, { detach });
+  }
+
+  /** Hands an event to a request, by its ID or that of one of its runs. It is kept until the run gets there. */
+  async send(id: string, event: string, value: unknown, options: { readonly key?: string } = {}): Promise<RunSummary> {
+    refuseUnknown(options, ["key"], "send");
+    const { store } = this.journal;
+    const log = await latestRunOf(this.journal, (await store.run(String(id)))?.requestId ?? id);
+    await post(this.records, this.known.required(log.run), log, event, value, options.key);
+    await store.wake(log.id);
+    this.runtime.offer(log);
+    return (await store.run(log.id)) as RunSummary;
   }
 
   /** Resolves when some worker has brought the run to its end or to a person. */
@@ -113,21 +143,31 @@ export class Engine {
     options: { readonly signal?: AbortSignal } = {},
   ): Promise<StoppedRun<S, O>> {
     refuseUnknown(options, ["signal"], "wait");
-    return this.describe(await this.runtime.wait(runId, options.signal)) as StoppedRun<S, O>;
+    for (;;) {
+      const run = await this.describe(await this.runtime.waiting.wait(runId, options.signal));
+      if (run.status !== "queued") return run as StoppedRun<S, O>;
+    }
   }
 
   /** Like `wait`, but does the work in this process unless a live worker is already at it. */
-  async advance<S = Fields, O = unknown>(runId: string): Promise<StoppedRun<S, O>> {
-    return this.describe(await this.runtime.advance(runId)) as StoppedRun<S, O>;
+  async advance<S = Fields, O = unknown>(runId: string, { detach = false }: Detach = {}): Promise<StoppedRun<S, O>> {
+    for (;;) {
+      const run = await this.describe(await this.runtime.waiting.advance(runId, detach));
+      if (detach || run.status !== "queued") return run as StoppedRun<S, O>;
+    }
   }
 
   async get<S = Fields, O = unknown>(runId: string): Promise<Run<S, O>> {
-    return this.describe(await this.journal.open(runId)) as Run<S, O>;
+    return (await this.describe(await this.journal.open(runId))) as Run<S, O>;
   }
 
   /** Newest first. */
   async list(filter: RunFilter = {}): Promise<RunSummary[]> {
-    refuseUnknown(filter, ["flow", "status", "exit", "reason", "requestId", "limit", "after"], "A list of runs");
+    refuseUnknown(
+      filter,
+      ["flow", "status", "exit", "reason", "requestId", "parentId", "limit", "after"],
+      "A list of runs",
+    );
     if (filter.status !== undefined) oneOf(STATUSES, filter.status, "status");
     if (filter.exit !== undefined) oneOf(EXITS, filter.exit, "exit");
     if (filter.limit !== undefined) wholeNumber(filter.limit, "limit");
@@ -149,10 +189,8 @@ export class Engine {
   }
 
   report(options: ReportOptions = {}): Promise<OperationsReport> {
-    return report(this.journal.store, this.records, {
-      ...options,
-      currency: options.currency ?? this.settings.currency,
-    });
+    const currency = options.currency ?? this.settings.currency;
+    return report(this.journal.store, this.records, { ...options, currency });
   }
 
   /** How each run was routed, newest first, with no content. */
@@ -160,9 +198,9 @@ export class Engine {
     return decisionLog(this.journal, options);
   }
 
-  /** Stops a run for good and closes its review. A run that has already ended stays as it is. */
+  /** Stops a run and its children for good, and closes their reviews. A run that has already ended stays as it is. */
   async cancel(runId: string, reason = "cancelled"): Promise<RunSummary> {
-    if (await cancel(this.journal, this.known, String(runId), label(reason, "reason"))) this.runtime.cancelled(runId);
+    await this.runtime.canceller.cancel(String(runId), label(reason, "reason"));
     const summary = await this.journal.store.run(String(runId));
     if (!summary) throw notFound("run", runId);
     return summary;
@@ -179,20 +217,17 @@ export class Engine {
     return this.closing;
   }
 
-  private async begin(start: Started): Promise<StoppedRun> {
+  private async begin(start: Started, detach: boolean | undefined): Promise<Run> {
     const created = this.journal.create(start);
     const log = await this.runtime.runner.work(created.id, created);
-    if (log && hasStopped(log.run) && !isOverdue(log.run)) return this.describe(log) as StoppedRun;
-    return created.seq > 0 ? this.advance(created.id) : this.join(start);
+    if (log && hasStopped(log.run) && !isOverdue(log)) return toRun(log, this.known.of(log.run));
+    return created.seq > 0 ? this.advance(created.id, { detach }) : this.join(start, detach);
   }
 
   /** `start` was not stored, because another run has its key or its place in the request. */
-  private async join(start: Started): Promise<StoppedRun> {
+  private async join(start: Started, detach: boolean | undefined): Promise<Run> {
     const existing = await runWithSameKey(this.journal, start);
-    if (existing)
-      return existing.run.position.status === "done"
-        ? (this.describe(existing) as StoppedRun)
-        : this.advance(existing.id);
+    if (existing) return hasEnded(existing.run) ? this.describe(existing) : this.advance(existing.id, { detach });
     if (this.closing) throw engineClosed();
     throw notAwaitingReply((await latestRunOf(this.journal, start.ids.requestId)).run);
   }
@@ -203,7 +238,10 @@ export class Engine {
     return flow ? maskerFor(flow, run) : () => "[withheld]";
   }
 
-  private describe(log: RunLog): Run {
-    return toRun(log, this.known.of(log.run));
+  private async describe(log: RunLog): Promise<Run> {
+    const { store } = this.journal;
+    const child = await childInReview(store, { id: log.id, ...log.run.position });
+    const [review] = child ? await store.reviews({ runId: child.id }, []) : [];
+    return toRun(log, this.known.of(log.run), review && { reviewId: review.id, reason: child?.reason });
   }
 }

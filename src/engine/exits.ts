@@ -1,15 +1,60 @@
+// The ways out of a node, and out of a run.
 import { copy } from "../core/codec.js";
 import type { Exit, Failure } from "../core/vocabulary.js";
+import type { CodeNode, Edge } from "../flow/flow.js";
+import { chooseEdge } from "../flow/routes.js";
+import { applyChanges, type Change } from "../journal/changes.js";
 import type { Job } from "./job.js";
 import { failureOf } from "./masking.js";
+import { changesFrom } from "./patch.js";
 import { handOver } from "./questions.js";
-import { lastNodeOf, viewOf } from "./run.js";
+import { lastNodeOf, limitsOf, viewOf } from "./run.js";
+
+interface Departure {
+  readonly ms?: number;
+  readonly took?: boolean;
+}
+
+export function leave(
+  { log }: Job,
+  changes: readonly Change[],
+  { to, reason }: Edge,
+  { ms = 0, took }: Departure = {},
+): void {
+  const { node, parked } = log.run;
+  const left = { type: "left", node, changes, to, reason, ms } as const;
+  log.add(parked || took ? { ...left, parkedMs: parked ? log.now() - parked.at : 0, took } : left);
+}
+
+/** Applies a node's patch and follows its rules. */
+export async function finishNode(
+  job: Job,
+  node: Pick<CodeNode, "rules" | "otherwise">,
+  patch: unknown,
+  departure: Departure,
+): Promise<void> {
+  const { run } = job.log;
+  let changes: Change[];
+  try {
+    changes = await changesFrom(job.flow, run, patch, `The result of node "${run.node}"`);
+  } catch (error) {
+    return fail(job, "invalid_patch", error);
+  }
+  try {
+    const view =
+      node.rules.length > 0 ? viewOf({ start: run.start, state: applyChanges(run.state, changes) }) : run.state;
+    leave(job, changes, chooseEdge(node, view), departure);
+  } catch (error) {
+    leave(job, changes, { to: "ESCALATE", reason: "rule_failed" }, departure);
+    await fail(job, "rule_failed", error);
+  }
+}
 
 export async function end(job: Job, exit: Exit, reason: string, error?: Failure): Promise<void> {
   const { flow, log } = job;
   const { run } = log;
-  if (exit === "RETRY" && run.attempt >= flow.limits.attempts) return end(job, "ESCALATE", "attempt_limit");
-  const ended = { type: "ended", node: lastNodeOf(run), elapsedMs: Date.now() - log.createdAt } as const;
+  if (exit === "RETRY" && run.attempt >= limitsOf(flow, run).attempts) return end(job, "ESCALATE", "attempt_limit");
+  const ended = { type: "ended", node: lastNodeOf(run), elapsedMs: log.now() - log.createdAt - run.parkedMs } as const;
   try {
     const output = copy(flow.output?.(viewOf(run), { status: "done", exit, reason, error }), "output");
     log.add({ ...ended, exit, reason, output, error });

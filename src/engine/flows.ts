@@ -14,12 +14,17 @@ export class Flows {
         const problem = `flows[${index}] is not a finished flow.`;
         throw new SurefootError("invalid_flow", problem, "Pass what .routes() returns.");
       }
-      if (flows.slice(0, index).some(({ name, version }) => name === flow.name && version === flow.version)) {
+    }
+    const all = new Set<Flow>(flows);
+    for (const flow of all) {
+      for (const node of flow.nodes.values())
+        if (node.kind === "children") for (const child of node.flows) all.add(child);
+      if ([...all].some((other) => other !== flow && other.name === flow.name && other.version === flow.version)) {
         const problem = `Version ${flow.version} of flow "${flow.name}" is listed twice.`;
         throw new SurefootError("invalid_flow", problem, "Give each its own name or version.");
       }
     }
-    this.all = flows.toSorted((a, b) => b.version - a.version);
+    this.all = [...all].sort((a, b) => b.version - a.version);
   }
 
   /** The flow that a new run uses. A name means its newest version. */
@@ -36,7 +41,11 @@ export class Flows {
 
   /** The version that the run is pinned to. */
   of({ start }: RunRecord): Flow | undefined {
-    return this.all.find(({ name, version }) => name === start.flow && version === start.version);
+    return this.find(start.flow, start.version);
+  }
+
+  find(name: string, version: number): Flow | undefined {
+    return this.all.find((flow) => flow.name === name && flow.version === version);
   }
 
   required(run: RunRecord): Flow {

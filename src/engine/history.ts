@@ -13,7 +13,7 @@ export interface RunEvent {
 
 type Told = Exclude<Entry, { type: (typeof UNTOLD)[number] }>;
 
-const UNTOLD = ["span_started", "span_ended", "placeholders_added"] as const;
+const UNTOLD = ["span_started", "span_ended", "placeholders_added", "children_spent"] as const;
 
 export async function historyOf(journal: readonly Written[], mask: Mask): Promise<RunEvent[]> {
   const events: RunEvent[] = [];
@@ -30,11 +30,13 @@ export async function historyOf(journal: readonly Written[], mask: Mask): Promis
 function describe(entry: Told, name: string | undefined): string {
   switch (entry.type) {
     case "started":
-      return `started at ${entry.node}, version ${entry.version}`;
+      return `started at ${entry.node}, version ${entry.version}${entry.fork ? `, as a fork of ${entry.fork.of}` : ""}${entry.fork?.by ? ` by ${entry.fork.by}` : ""}`;
     case "claimed":
       return `taken by ${entry.worker}`;
     case "released":
       return "put back in the queue";
+    case "parked":
+      return entry.reason.replace("_", " ") + (entry.wakeAt ? ` until ${new Date(entry.wakeAt).toISOString()}` : "");
     case "stranded":
       return `stranded: ${entry.error.message}`;
     case "defaults_added":

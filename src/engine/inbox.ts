@@ -6,7 +6,7 @@ import { REVIEW_KINDS, type ReviewStanding } from "../journal/review-record.js";
 import type { RunLog } from "../journal/run-log.js";
 import { REVIEW_STATUSES, type ReviewCount, type ReviewFilter as StoreFilter } from "../journal/store.js";
 import { nameDigest } from "../journal/write.js";
-import { checkAnswer, checkName, checkShape, type GivenAnswer, shownAnswer } from "./answers.js";
+import { checkAnswer, checkName, checkShape, type GivenAnswer, placeholdersFor, shownAnswer } from "./answers.js";
 import { type EditForm, formOf, type Original, originalOf } from "./edit-form.js";
 import type { Flows } from "./flows.js";
 import { isSamePerson, type Queue } from "./queues.js";
@@ -79,7 +79,7 @@ export class Inbox {
       await this.writer.checkPermitted(by, log);
       const original = originalOf(this.flows.required(log.run), log.run);
       this.writer.change(log, { action: "revealed", by });
-      return original;
+      return log.run.firstAnswer ? { ...original, firstAnswer: log.run.firstAnswer } : original;
     });
   }
 
@@ -114,9 +114,13 @@ export class Inbox {
     return this.writer.write(id, async (log, review): Promise<Review> => {
       await this.checkFree(given.by, log);
       const { run } = log;
-      const own = await checkAnswer(this.flows, run, given);
+      const known = await placeholdersFor(this.flows, run, given);
+      const own = await checkAnswer(this.flows, run, given, known);
       const answer = review.twoPerson ? withSecondPerson(own, run.firstAnswer) : own;
-      const shown = await shownAnswer(this.flows, run, answer ?? own, given);
+      const shown = await shownAnswer(this.flows, run, answer ?? own, known);
+      // Unless they are recorded, the next answer would give the same placeholders to other values.
+      const pairs = [...known].slice(run.placeholders.size);
+      if (pairs.length > 0) log.add({ type: "placeholders_added", pairs });
       if (answer) {
         log.add({ type: "answered", reviewId: review.id, kind: review.kind, answer, shown, waitedMs: waitedMs(log) });
         return { ...review, status: "decided", closedAt: new Date(), claim: undefined, answer: shown };

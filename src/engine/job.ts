@@ -1,4 +1,5 @@
 import type { Flow } from "../flow/flow.js";
+import type { Journal } from "../journal/journal.js";
 import type { RunLog } from "../journal/run-log.js";
 import type { BreakerBoard } from "./breaker-board.js";
 import type { Queues } from "./queues.js";
@@ -6,10 +7,13 @@ import type { Records } from "./records.js";
 
 /** What an engine lends to every run that it works on. */
 export interface Services {
+  readonly journal: Journal;
   readonly records: Records;
   readonly breakers: BreakerBoard;
   readonly queues: Queues;
   isClosing(): boolean;
+  /** Works on another run in this process until it stops or parks. Undefined if another worker has it. */
+  work(runId: string, loaded?: RunLog): Promise<RunLog | undefined>;
 }
 
 /** A claimed run, with its code. */

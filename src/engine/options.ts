@@ -7,6 +7,7 @@ import type { Channel } from "./outbox.js";
 import { type Queue, type QueueOptions, readQueues } from "./queues.js";
 import { type Currency, checkCurrency, DOLLARS } from "./report.js";
 import type { Reviewer } from "./reviewer.js";
+import type { Schedule } from "./schedules.js";
 
 export interface EngineOptions {
   readonly flows: readonly Flow[];
@@ -21,6 +22,10 @@ export interface EngineOptions {
   readonly reviewer?: Reviewer;
   /** The rules of each review queue. They are stored, and bind every process on the database until they are given anew. */
   readonly queues?: Readonly<Record<string, QueueOptions>>;
+  /** Runs to start by the clock, by name. Each firing starts one run, however many workers there are. */
+  readonly schedules?: Readonly<Record<string, Schedule>>;
+  /** The time by which deadlines, sleeps and schedules go. For tests; by default `Date.now`. */
+  readonly now?: () => number;
   /** Where news of reviews goes. */
   readonly notify?: readonly Channel[];
   /** What reports give costs in. By default, US dollars. */
@@ -38,6 +43,8 @@ export interface Settings {
   readonly reviewer: Reviewer | undefined;
   readonly queues: readonly Queue[] | undefined;
   readonly channels: readonly Channel[];
+  readonly schedules: Readonly<Record<string, Schedule>>;
+  readonly now: (() => number) | undefined;
   readonly currency: Currency;
   readonly onError: (error: unknown) => void;
 }
@@ -50,6 +57,8 @@ const OPTIONS = [
   "lease",
   "reviewer",
   "queues",
+  "schedules",
+  "now",
   "notify",
   "currency",
   "onError",
@@ -71,7 +80,7 @@ export function readOptions(options: EngineOptions): Settings {
   if (scheme) {
     throw new SurefootError("invalid_option", `database is a ${scheme}:// URL.`, "Give the path of a SQLite file.");
   }
-  for (const [name, value] of Object.entries({ reviewer, onError })) {
+  for (const [name, value] of Object.entries({ reviewer, onError, now: options.now })) {
     if (value === undefined || typeof value === "function") continue;
     throw new SurefootError("invalid_option", `${name} is not a function.`, "Give one, or leave it out.");
   }
@@ -83,6 +92,8 @@ export function readOptions(options: EngineOptions): Settings {
     leaseMs: toMilliseconds(lease, "lease"),
     reviewer,
     queues: options.queues && readQueues(options.queues),
+    schedules: options.schedules ?? {},
+    now: options.now,
     channels: checkChannels(options.notify ?? []),
     currency: checkCurrency(options.currency ?? DOLLARS),
     onError,

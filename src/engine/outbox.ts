@@ -1,4 +1,5 @@
 import { notFound } from "../core/errors.js";
+import { wholeNumber } from "../core/options.js";
 import type { NoticeEvent } from "../journal/review-record.js";
 import type { OutboxRow, Store } from "../journal/store.js";
 import { redactValue } from "../privacy/redact-value.js";
@@ -60,7 +61,7 @@ export class Outbox {
   }
 
   async failures(limit = 100): Promise<Delivery[]> {
-    const rows = await this.store.noticesFailing(limit);
+    const rows = await this.store.noticesFailing(wholeNumber(limit, "limit"));
     return rows.map((row) => ({ ...row, nextAt: row.nextAt === undefined ? undefined : new Date(row.nextAt) }));
   }
 
@@ -123,7 +124,8 @@ export class Outbox {
     } catch (thrown) {
       // Even a refusal is tried again: a revoked token or a missing channel is usually mended within hours.
       const { retryAfterMs, kind } = classifyError(thrown);
-      const pause = Math.min(retryAfterMs ?? 1000 * 3 ** row.tries, LONGEST_PAUSE_MS);
+      // A short Retry-After must not use up the tries within seconds.
+      const pause = Math.min(Math.max(retryAfterMs ?? 0, 1000 * 3 ** row.tries), LONGEST_PAUSE_MS);
       const error = await summarise(thrown ?? "Nothing was thrown.", redactValue);
       await this.store.swapNotice(id, tries, {
         tries,
@@ -131,7 +133,7 @@ export class Outbox {
         error,
       });
       if (kind === "transient")
-        this.pausedUntil.set(channel.name, Date.now() + (retryAfterMs === undefined ? 1000 : pause));
+        this.pausedUntil.set(channel.name, Date.now() + Math.min(retryAfterMs ?? 1000, LONGEST_PAUSE_MS));
       return kind !== "transient";
     }
   }

@@ -29,13 +29,16 @@ export class Records implements RecordReader {
     collection: string,
     id: string,
     change: (value: Value | undefined) => Value | undefined,
+    /** The run with whose request the record is erased. */
+    { runId }: { readonly runId?: string } = {},
   ): Promise<Value | undefined> {
     const idDigest = digest(label(id, "The ID of a record"));
     for (;;) {
       const row = await this.store.record(label(collection, "collection"), idDigest);
       const value = copy(change(row && toRecord<Value>(row).value), "record");
       const body = value === undefined ? undefined : encode({ id, value });
-      if (body === row?.body || (await this.store.swapRecord(collection, idDigest, row?.revision, body))) return value;
+      if (body === row?.body || (await this.store.swapRecord(collection, idDigest, row?.revision, body, runId)))
+        return value;
     }
   }
 }

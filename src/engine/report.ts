@@ -2,7 +2,7 @@ import type { BreakerState } from "../core/call.js";
 import { SurefootError } from "../core/errors.js";
 import { toDollars } from "../core/money.js";
 import { label, oneOf, refuseUnknown } from "../core/options.js";
-import type { Store } from "../journal/store.js";
+import type { Store, TallyFilter } from "../journal/store.js";
 import { add, type Counts, HOUR_MS, hourOf, merged, type Tally } from "../journal/tally.js";
 import { BREAKERS } from "./breaker-board.js";
 import { type Details, detailsOf, type Figures, figuresOf, share } from "./figures.js";
@@ -56,7 +56,15 @@ export function checkCurrency(currency: Currency): Currency {
   );
 }
 
-export function timeOf(date: Date | undefined, option: string): number | undefined {
+export function rangeOf(options: Pick<ReportOptions, "flow" | "from" | "to">): TallyFilter {
+  const [from, to] = [timeOf(options.from, "from"), timeOf(options.to, "to")];
+  if (from !== undefined && to !== undefined && from > to) {
+    throw new SurefootError("invalid_option", "from is later than to.", "Swap them.");
+  }
+  return { flow: options.flow === undefined ? undefined : label(options.flow, "flow"), from, to };
+}
+
+function timeOf(date: Date | undefined, option: string): number | undefined {
   if (date === undefined || (date instanceof Date && !Number.isNaN(date.getTime()))) return date?.getTime();
   throw new SurefootError("invalid_option", `${option} is not a valid Date.`, "Give one, or leave it out.");
 }
@@ -65,9 +73,8 @@ export async function report(store: Store, records: Records, options: ReportOpti
   refuseUnknown(options, ["flow", "from", "to", "by", "currency"], "A report");
   const { code, perDollar } = checkCurrency(options.currency ?? DOLLARS);
   const by = oneOf(["hour", "day", "month"], options.by ?? "day", "by");
-  const from = timeOf(options.from, "from");
-  const flow = options.flow === undefined ? undefined : label(options.flow, "flow");
-  const tallies = await store.tallies({ flow, from: from && hourOf(from), to: timeOf(options.to, "to") });
+  const { flow, from, to } = rangeOf(options);
+  const tallies = await store.tallies({ flow, from: from && hourOf(from), to });
   const money = (nanos: number): number => toDollars(Math.round(nanos * perDollar));
   const names = [...new Set(tallies.map((tally) => tally.flow))].sort();
   const flows = names.map((name): FlowReport => {

@@ -28,7 +28,7 @@ export class ReviewWriter {
       if (review.status !== "open") throw closedError(review);
       const log = await this.journal.open(review.runId);
       if (log.run.review?.id !== review.id || !log.run.isReviewOpen) continue;
-      if (isOverdue(log.run) && !review.staysOpen) {
+      if (isOverdue(log) && !review.staysOpen) {
         await this.actOnTime(log);
         continue;
       }
@@ -62,9 +62,8 @@ export class ReviewWriter {
     if (!review || !standing || !isReviewOpen) return;
     const now = new Date();
     const move = this.queues.move(standing);
-    if (isOverdue(log.run) && !review.staysOpen)
-      log.add({ type: "expired", reviewId: review.id, waitedMs: waitedMs(log) });
-    else if (isOverdue(log.run) && position.reason !== "review_overdue") {
+    if (isOverdue(log) && !review.staysOpen) log.add({ type: "expired", reviewId: review.id, waitedMs: waitedMs(log) });
+    else if (isOverdue(log) && position.reason !== "review_overdue") {
       log.add({ type: "unanswered", reviewId: review.id, reason: "review_overdue" });
       this.change(log, { action: "overdue" });
     } else if (move.at <= now.getTime()) {

@@ -63,6 +63,8 @@ export function trailOf(journal: readonly Written[], reviewId: string): TrailEnt
     if (!isOpen) return undefined;
     if (entry.type === "review_changed") {
       const { action, by, standing } = entry;
+      // Moving a timer is bookkeeping, which also happens whenever two workers find the same review due.
+      if (action === "rescheduled") return undefined;
       const answer = action === "first_answer" ? standing.firstAnswer : undefined;
       return { action, by, queue: standing.queue, assignee: standing.assignee, answer };
     }

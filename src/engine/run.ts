@@ -2,7 +2,7 @@ import { toDollars } from "../core/money.js";
 import { EXITS, type Exit, type Failure, type Fields, type Ids, isOneOf } from "../core/vocabulary.js";
 import type { Frozen } from "../flow/builder-types.js";
 import type { Flow, Standing } from "../flow/flow.js";
-import { STRANDED } from "../journal/entries.js";
+import { PARKINGS, type Parking, type Position, STRANDED } from "../journal/entries.js";
 import type { RunRecord } from "../journal/fold.js";
 import type { RunLog } from "../journal/run-log.js";
 
@@ -11,6 +11,8 @@ interface RunFields<State, Output> {
   readonly requestId: string;
   readonly flow: string;
   readonly attempt: number;
+  readonly parentId?: string;
+  readonly forkOf?: string;
   readonly createdAt: Date;
   /** What the request has cost so far, in US dollars, as far as prices are known. */
   readonly cost: number;
@@ -40,12 +42,12 @@ export type Run<State = Fields, Output = unknown> =
   | (RunFields<State, Output> & {
       readonly status: "queued" | "running";
       readonly exit?: undefined;
-      readonly reason?: typeof STRANDED;
+      readonly reason?: typeof STRANDED | Parking;
       readonly reviewId?: undefined;
     });
 
 /** What nodes, rules and `show` read. */
-export function viewOf(run: RunRecord): Fields {
+export function viewOf(run: Pick<RunRecord, "start" | "state">): Fields {
   return Object.freeze({ ...run.state, input: run.start.input });
 }
 
@@ -62,15 +64,31 @@ export function isStranded({ position }: RunRecord): boolean {
   return position.status === "queued" && position.reason === STRANDED;
 }
 
-export function isOverdue({ position, review }: RunRecord): boolean {
-  return position.status === "waiting" && review?.deadline !== undefined && review.deadline.getTime() <= Date.now();
+export function hasEnded({ position: { status } }: RunRecord): boolean {
+  return status === "done" || status === "cancelled";
 }
 
-export function toRun({ run, createdAt }: RunLog, flow: Flow | undefined): Run {
+export function isParked({ status, reason }: Pick<Position, "status" | "reason">): boolean {
+  return status === "queued" && isOneOf(PARKINGS, reason);
+}
+
+export function isOverdue(log: RunLog): boolean {
+  const { position, review } = log.run;
+  return position.status === "waiting" && review?.deadline !== undefined && review.deadline.getTime() <= log.now();
+}
+
+export function limitsOf(flow: Flow, { start }: RunRecord): Flow["limits"] {
+  return start.limits ? { ...flow.limits, ...start.limits } : flow.limits;
+}
+
+/** A parent whose children all wait shows as waiting for `childReview`. */
+export function toRun(log: RunLog, flow: Flow | undefined, childReview?: { reviewId: string; reason?: string }): Run {
+  const { run, createdAt } = log;
   const { start, attempt, state, error } = run;
-  const { status, exit } = run.position;
+  const { exit } = run.position;
+  const status = childReview ? "waiting" : run.position.status;
   // The clock tells, so that a run does not look on time just because no worker is up.
-  const reason = isOverdue(run) ? "review_overdue" : run.position.reason;
+  const reason = childReview?.reason ?? (isOverdue(log) ? "review_overdue" : run.position.reason);
   return {
     id: start.ids.runId,
     requestId: start.ids.requestId,
@@ -79,7 +97,9 @@ export function toRun({ run, createdAt }: RunLog, flow: Flow | undefined): Run {
     status,
     exit,
     reason,
-    reviewId: status === "waiting" || exit === "ESCALATE" ? run.review?.id : undefined,
+    reviewId: childReview?.reviewId ?? (status === "waiting" || exit === "ESCALATE" ? run.review?.id : undefined),
+    parentId: start.parent?.runId,
+    forkOf: start.fork?.of,
     output: status === "done" ? run.output : outputSoFar(run, flow, { status, reason, error }),
     error,
     createdAt: new Date(createdAt),

@@ -1,7 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { engineClosed, hasCode } from "../core/errors.js";
 import type { Flow } from "../flow/flow.js";
-import type { Journal } from "../journal/journal.js";
 import { isAskedByFlow } from "../journal/review-record.js";
 import { MOVED_ON, type RunLog } from "../journal/run-log.js";
 import { advance } from "./advance.js";
@@ -12,7 +11,7 @@ import type { Services } from "./job.js";
 import type { Lease } from "./lease.js";
 import { failureOf } from "./masking.js";
 import { consult, type Reviewer } from "./reviewer.js";
-import { hasStopped, isStranded } from "./run.js";
+import { hasStopped, isParked, isStranded } from "./run.js";
 import { withTelemetry } from "./telemetry.js";
 
 interface Task {
@@ -23,13 +22,12 @@ interface Task {
   done?: Promise<RunLog | undefined>;
 }
 
-export interface RunnerParts extends Omit<Services, "isClosing"> {
-  readonly journal: Journal;
+export interface RunnerParts extends Omit<Services, "isClosing" | "work"> {
   readonly flows: Flows;
   readonly lease: Lease;
   readonly inbox: Inbox;
   readonly reviewer: Reviewer | undefined;
-  readonly onIdle: (runId: string) => void;
+  readonly onIdle: (runId: string, log: RunLog | undefined) => void;
 }
 
 /** Claims runs and works on them in this process, one task per run. */
@@ -40,12 +38,9 @@ export class Runner {
   private readonly services: Services;
 
   constructor(private readonly parts: RunnerParts) {
-    this.services = {
-      records: parts.records,
-      breakers: parts.breakers,
-      queues: parts.queues,
-      isClosing: () => this.isClosing,
-    };
+    const { journal, records, breakers, queues } = parts;
+    const work: Services["work"] = (runId, loaded) => this.work(runId, loaded);
+    this.services = { journal, records, breakers, queues, work, isClosing: () => this.isClosing };
   }
 
   taskOf(runId: string): Promise<RunLog | undefined> | undefined {
@@ -59,10 +54,20 @@ export class Runner {
     if (this.isClosing) return Promise.reject(engineClosed());
     const task: Task = { log: loaded, claimedAfter: Infinity };
     this.tasks.set(runId, task);
-    task.done = this.perform(runId, task).finally(() => {
+    const idle = (log?: RunLog): void => {
       this.tasks.delete(runId);
-      this.parts.onIdle(runId);
-    });
+      this.parts.onIdle(runId, log);
+    };
+    task.done = this.perform(runId, task).then(
+      (log) => {
+        idle(log);
+        return log;
+      },
+      (error) => {
+        idle();
+        throw error;
+      },
+    );
     return task.done;
   }
 
@@ -101,6 +106,7 @@ export class Runner {
         task.claimedAfter = Infinity;
         task.log = log;
         if (hasStopped(log.run)) return log;
+        if (isParked(log.run.position) && !(await journal.store.isDue(runId, journal.now()))) return log;
         if (await this.isHeldByAnother(log)) return undefined;
         const flow = flows.required(log.run);
         if (!(await this.claim(flow, log))) return log;

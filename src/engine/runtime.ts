@@ -1,28 +1,31 @@
-import { setTimeout as sleep } from "node:timers/promises";
-import { engineClosed, hasCode, SurefootError } from "../core/errors.js";
+import { hasCode } from "../core/errors.js";
 import type { Journal } from "../journal/journal.js";
 import type { RunLog } from "../journal/run-log.js";
+import type { RunSummary } from "../journal/store.js";
+import { Canceller } from "./cancel.js";
 import { Inbox } from "./inbox.js";
 import { Lease } from "./lease.js";
 import type { Settings } from "./options.js";
 import { ReviewWriter } from "./review-writer.js";
-import { hasStopped, isOverdue, isStranded } from "./run.js";
 import { Runner } from "./runner.js";
+import { readSchedules, Scheduler } from "./schedules.js";
 import { SharedState } from "./shared-state.js";
+import { enqueue, firstStart } from "./starting.js";
+import { POLL_MS, Waiting } from "./waiting.js";
 import { Watcher } from "./watcher.js";
 import { Worker } from "./worker.js";
 
-const POLL_MS = 100;
-
-/** The moving parts of an engine, the one timer that drives them, and the ways to wait on them. */
+/** The moving parts of an engine, and the one timer that drives them. */
 export class Runtime {
   readonly inbox: Inbox;
   readonly runner: Runner;
   readonly shared: SharedState;
-  private readonly reviews: ReviewWriter;
+  readonly waiting: Waiting;
+  readonly canceller: Canceller;
   private readonly lease: Lease;
   private readonly watcher: Watcher;
   private readonly worker: Worker | undefined;
+  private scheduler: Scheduler | undefined;
   private timer: NodeJS.Timeout | undefined;
   private polling: Promise<void> | undefined;
   private lastReported: string | undefined;
@@ -32,62 +35,51 @@ export class Runtime {
     private readonly settings: Settings,
   ) {
     const { flows, reviewer, concurrency, leaseMs } = settings;
-    const onError = (error: unknown): void => this.report(error);
+    const { onError } = this;
     this.shared = new SharedState(journal, settings, onError);
     const { records, breakers, queues } = this.shared;
     const lease = new Lease(journal.store, leaseMs);
+    const watcher = new Watcher(journal.store, () => this.timer?.ref());
     const reviews = new ReviewWriter(journal, queues, (log) => this.offer(log));
     const inbox = new Inbox(journal, flows, reviews);
-    const onIdle = (runId: string): void => this.watcher.wake(runId);
+    const onIdle = (runId: string, log: RunLog | undefined): void => watcher.wake(runId, log);
     const runner = new Runner({ journal, records, breakers, queues, flows, lease, inbox, reviewer, onIdle });
-    [this.lease, this.reviews, this.inbox, this.runner] = [lease, reviews, inbox, runner];
-    this.watcher = new Watcher(journal.store);
-    if (settings.worker)
-      this.worker = new Worker({ journal, flows, reviews, runner, name: lease.worker, concurrency, onError });
+    const canceller = new Canceller(journal, flows, (runId) => {
+      runner.interrupt(runId);
+      watcher.wake(runId);
+    });
+    const works = ({ flow, version }: RunSummary): boolean =>
+      settings.worker && flows.find(flow, version) !== undefined;
+    this.waiting = new Waiting({ journal, runner, reviews, watcher, works });
+    [this.lease, this.watcher, this.inbox, this.runner, this.canceller] = [lease, watcher, inbox, runner, canceller];
+    if (settings.worker) {
+      this.worker = new Worker({
+        journal,
+        flows,
+        reviews,
+        runner,
+        canceller,
+        name: lease.worker,
+        concurrency,
+        onError,
+      });
+    }
   }
 
   async start(): Promise<void> {
+    const { flows, schedules, leaseMs } = this.settings;
+    const timetables = await readSchedules(schedules);
+    for (const { flow } of timetables) flows.toStart(flow);
+    this.scheduler = new Scheduler(timetables, this.shared.records, async (flow, input, key) =>
+      this.offer(await enqueue(this.journal, await firstStart(flows.toStart(flow), input, { key }))),
+    );
     await this.shared.open();
-    this.timer = setInterval(() => this.poll(), Math.min(POLL_MS, this.settings.leaseMs / 4));
+    this.timer = setInterval(() => this.poll(), Math.min(POLL_MS, leaseMs / 4));
     this.holdProcessIfNeeded();
   }
 
   offer(log: RunLog): void {
-    this.worker?.offer(log);
-  }
-
-  /** Works on the run in this process until it stops. While a live worker has it, waits for that one. */
-  async advance(runId: string): Promise<RunLog> {
-    for (;;) {
-      const joined = this.runner.taskOf(runId) !== undefined;
-      const log = await this.runner.work(runId);
-      if (log && isOverdue(log.run) && !log.run.review?.staysOpen)
-        await this.reviews.actOnTime(await this.journal.open(runId));
-      // A task that was already under way may report a review that has been decided since.
-      else if (log && !(joined && log.run.position.status === "waiting") && isSettled(log)) return log;
-      else if (!log) await sleep(POLL_MS);
-    }
-  }
-
-  async wait(runId: string, signal: AbortSignal | undefined): Promise<RunLog> {
-    for (;;) {
-      signal?.throwIfAborted();
-      if (!this.runner.taskOf(runId)) {
-        const log = await this.journal.open(runId);
-        // Another worker's code stranded it, and this one's may do better.
-        if (isStranded(log.run) && this.worker && this.settings.flows.of(log.run)) return this.advance(runId);
-        if (!this.runner.taskOf(runId) && isSettled(log)) return log;
-      }
-      if (this.runner.isClosing) throw engineClosed();
-      const change = this.watcher.change(runId, signal);
-      this.holdProcessIfNeeded();
-      await change;
-    }
-  }
-
-  cancelled(runId: string): void {
-    this.runner.interrupt(runId);
-    this.watcher.wake(runId);
+    if (log.run.position.status === "queued") this.worker?.offer(log);
   }
 
   async close(graceMs: number): Promise<void> {
@@ -105,7 +97,7 @@ export class Runtime {
 
   private poll(): void {
     this.polling ??= this.pollOnce()
-      .catch((error) => this.report(error))
+      .catch(this.onError)
       .finally(() => {
         this.polling = undefined;
         this.holdProcessIfNeeded();
@@ -114,10 +106,12 @@ export class Runtime {
 
   private async pollOnce(): Promise<void> {
     // A run is left without a task when one of its writes fails. Nobody else takes it while this worker lives.
-    for (const runId of await this.runner.tend()) this.runner.work(runId).catch((error) => this.report(error));
+    for (const runId of await this.runner.tend()) this.runner.work(runId).catch(this.onError);
     await this.watcher.poll();
     await this.shared.poll();
-    if (!this.runner.isClosing) await this.worker?.poll();
+    if (this.runner.isClosing || !this.worker) return;
+    await this.scheduler?.poll(this.journal.now(), this.onError);
+    await this.worker.poll();
   }
 
   private holdProcessIfNeeded(): void {
@@ -126,16 +120,9 @@ export class Runtime {
   }
 
   /** A lasting fault, such as a full disk, is met on every poll and reported once. */
-  private report(error: unknown): void {
+  private readonly onError = (error: unknown): void => {
     if (hasCode(error, "engine_closed") || String(error) === this.lastReported) return;
     this.lastReported = String(error);
     this.settings.onError(error);
-  }
-}
-
-/** Throws for a stranded run, which would otherwise be waited for without end. */
-function isSettled({ run }: RunLog): boolean {
-  if (!isStranded(run)) return hasStopped(run);
-  const { message = "", remedy = "" } = (run.error ?? {}) as Partial<SurefootError>;
-  throw new SurefootError("run_stranded", message.replace(remedy, "").trim(), remedy);
+  };
 }

@@ -112,7 +112,7 @@ class SpanBuilder {
           this.stopNode(at, entry.error?.message ?? entry.reason, `${entry.exit} (${entry.reason})`);
         break;
       case "cancelled":
-        if (this.current || this.run.position.status === "running")
+        if (this.current ? this.current.ms === undefined : this.run.position.status === "running")
           this.stopNode(at, "The run was cancelled.", undefined);
         break;
     }

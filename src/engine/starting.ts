@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { copy, encode } from "../core/codec.js";
-import { notFound, SurefootError } from "../core/errors.js";
+import { hasCode, notFound, SurefootError } from "../core/errors.js";
 import { isPlainObject } from "../core/freeze.js";
 import { digest, newId, newTraceId } from "../core/ids.js";
 import { label, refuseUnknown } from "../core/options.js";
@@ -8,7 +8,7 @@ import { check } from "../core/schema.js";
 import { initialState } from "../flow/builder.js";
 import type { Flow } from "../flow/flow.js";
 import { applyChanges } from "../journal/changes.js";
-import type { Started } from "../journal/entries.js";
+import type { Earlier, Started } from "../journal/entries.js";
 import type { RunRecord } from "../journal/fold.js";
 import type { Journal } from "../journal/journal.js";
 import type { RunLog } from "../journal/run-log.js";
@@ -45,18 +45,52 @@ export async function replyStart(flow: Flow, last: RunRecord, given: unknown, op
     ...startOf(flow, given, options, ids),
     input,
     state: applyChanges(last.state, await defaultsToAdd(flow, last)),
-    earlier: {
-      inputs: [...(earlier?.inputs ?? []), before],
-      effects: last.effects,
-      spentNanos: last.spentNanos,
-      placeholders: last.placeholders,
-    },
+    limits: last.start.limits,
+    earlier: { ...carriedFrom(last), inputs: [...(earlier?.inputs ?? []), before], taken: eventsTaken(flow, last) },
   };
+}
+
+export function carriedFrom({
+  start,
+  effects,
+  unsettled,
+  spentNanos,
+  placeholders,
+}: RunRecord): Omit<Earlier, "inputs" | "taken"> {
+  const { runs = 0, repeats = new Map() } = start.earlier ?? {};
+  // Whatever an ended run left in doubt is for a person to settle, even if it could be repeated.
+  const inDoubt = Array.from(unsettled.values(), (effect) => ({ ...effect, idempotent: false }));
+  return { runs: runs + 1, effects, unsettled: inDoubt, repeats, spentNanos, placeholders };
+}
+
+/** A reply waits for new events, but meets the same children again. */
+function eventsTaken(flow: Flow, { taken }: RunRecord): Earlier["taken"] {
+  return new Map([...taken].filter(([node]) => flow.nodes.get(node)?.kind === "event"));
+}
+
+/** Stores a run as queued, or gives the run that already has its key. */
+export async function enqueue(journal: Journal, start: Started): Promise<RunLog> {
+  const log = journal.create(start);
+  try {
+    await log.flush();
+    return log;
+  } catch (error) {
+    if (!hasCode(error, "run_interrupted")) throw error;
+    const existing = await runWithSameKey(journal, start);
+    if (existing) return existing;
+    const problem = `Request ${start.ids.requestId} has just been given another run.`;
+    throw new SurefootError("run_not_ended", problem, "Look at that one first.");
+  }
 }
 
 type Inherited = Pick<Started["ids"], "requestId" | "traceId" | "correlationId">;
 
-function startOf(flow: Flow, given: unknown, options: StartOptions, from: Inherited): Omit<Started, "input" | "state"> {
+export function startOf(
+  flow: Flow,
+  given: unknown,
+  options: StartOptions,
+  from: Inherited,
+): Omit<Started, "input" | "state"> {
   refuseUnknown(options, ["key", "eventId", "traceId", "correlationId"], "A start");
   for (const [name, value] of Object.entries(options)) if (value !== undefined) label(value, name);
   const { key, eventId = newId("evt"), traceId = from.traceId, correlationId = from.correlationId } = options;
@@ -90,11 +124,15 @@ async function validInput(flow: Flow, given: unknown): Promise<unknown> {
   throw new SurefootError("invalid_input", problem, "Correct it; no run was started.");
 }
 
+export async function latestRunIn(journal: Journal, requestId: string): Promise<RunLog | undefined> {
+  const id = await journal.store.latestRun(String(requestId));
+  return id === undefined ? undefined : journal.open(id);
+}
+
 export async function latestRunOf(journal: Journal, requestId: string): Promise<RunLog> {
-  const runs = await journal.store.runs({ requestId: String(requestId) });
-  const [latest] = runs.toSorted((a, b) => b.attempt - a.attempt);
+  const latest = await latestRunIn(journal, requestId);
   if (!latest) throw notFound("request", requestId);
-  return journal.open(latest.id);
+  return latest;
 }
 
 /** The run that already has the key of `start`, provided that it was started for the same thing. */

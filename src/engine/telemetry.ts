@@ -43,8 +43,8 @@ async function exportSpans(
   const contexts = new Map<string | undefined, Context>();
   for (const span of await spansOf(history, mask)) {
     // A review is sent once it has closed, which is in the stretch of work after the one that opened it.
-    const isNew =
-      span.kind === "review" ? span.ms !== undefined && span.order >= earlier.length : span.order > earlier.length;
+    const wasOpen = span.order === earlier.length && earlier.at(-1)?.next === undefined;
+    const isNew = span.kind === "review" ? span.ms !== undefined && wasOpen : span.order > earlier.length;
     const otel = isNew ? startOtelSpan(span, contexts.get(span.parentId) ?? inside) : undefined;
     if (otel) contexts.set(span.id, trace.setSpan(inside, otel));
     endOtelSpan(otel, span);

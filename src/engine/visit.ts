@@ -1,6 +1,7 @@
 import type { Scope } from "../core/call.js";
 import { startTimer } from "../core/duration.js";
 import { SurefootError } from "../core/errors.js";
+import { toDollars } from "../core/money.js";
 import { label } from "../core/options.js";
 import type { Awaitable, Fields } from "../core/vocabulary.js";
 import type { Context } from "../flow/context.js";
@@ -10,7 +11,9 @@ import { restore } from "../privacy/placeholders.js";
 import { Calls, type Doubt, type Host, record, refuse } from "./calls.js";
 import type { Job } from "./job.js";
 import { mask, maskerFor, maskReversibly } from "./masking.js";
+import { limitsOf } from "./run.js";
 import { NodeScope, type Tracing } from "./scope.js";
+import { PooledScope } from "./spend-pools.js";
 import { Spending } from "./spending.js";
 
 export type VisitEnd =
@@ -32,7 +35,7 @@ export class Visit implements Host {
   private controller: AbortController | undefined;
   private calls: Calls | undefined;
   private effectsUnderWay = 0;
-
+  private ownEffects = 0;
   private tracing: Tracing | undefined;
 
   readonly log: RunLog;
@@ -96,18 +99,22 @@ export class Visit implements Host {
 
   private scope(path: string | undefined): Scope {
     const { flow, log, services } = this.job;
+    const { spend } = limitsOf(flow, log.run);
+    const [pool] = log.run.start.parent?.pools ?? [];
     this.tracing ??= {
       host: this,
-      spending: new Spending(log.run, flow.limits.spend),
+      spending: new Spending(log.run, spend),
       mask: maskerFor(flow, log.run),
       counts: new Map(),
       engine: {
-        spendLimit: flow.limits.spend,
+        spendLimit: spend ?? (pool && toDollars(pool.nanos)),
+        countOwnEffects: () => this.ownEffects,
         effect: (name, run, options) => this.effect(name, run, options),
         share: (name, breaker) => services.breakers.share(name, breaker),
       },
     };
-    return new NodeScope(this.tracing, { path });
+    const scope = new NodeScope(this.tracing, { path });
+    return pool ? new PooledScope(scope, this.job, this) : scope;
   }
 
   private effect<T>(...args: Parameters<Calls["effect"]>): Promise<T> {
@@ -119,6 +126,14 @@ export class Visit implements Host {
         if (this.end && this.effectsUnderWay === 0) this.finish();
       }),
     );
+  }
+
+  /** One that fails by itself, and not by halting the node, is known not to have happened. */
+  private ownEffect<T>(...args: Parameters<Calls["effect"]>): Promise<T> {
+    this.ownEffects++;
+    const effect = this.effect<T>(...args);
+    effect.catch(() => this.ownEffects--);
+    return effect;
   }
 
   private context(): Context {
@@ -137,7 +152,7 @@ export class Visit implements Host {
       },
       records: this.job.services.records,
       step: (name, run) => handled(this.callsOfNode().step(name, run)),
-      effect: (name, run, options) => this.effect(name, run, options),
+      effect: (name, run, options) => this.ownEffect(name, run, options),
       redact: (value) => handled(this.redact(value)),
       restore: <T>(value: T) => restore(value, this.log.run.placeholders) as T,
       alert: (text) => handled(this.alert(text)),

@@ -1,33 +1,41 @@
+import type { RunLog } from "../journal/run-log.js";
 import type { Store } from "../journal/store.js";
+
+type Waiter = (finished?: RunLog) => void;
 
 /** Wakes those who wait for a run. However many there are, they share one query per poll. */
 export class Watcher {
-  private readonly waiters = new Map<string, Set<() => void>>();
+  private readonly waiters = new Map<string, Set<Waiter>>();
 
-  constructor(private readonly store: Store) {}
+  constructor(
+    private readonly store: Store,
+    private readonly onWaiter: () => void,
+  ) {}
 
   get isEmpty(): boolean {
     return this.waiters.size === 0;
   }
 
-  /** Resolves when the run is worth another look, or the signal aborts. */
-  change(runId: string, signal?: AbortSignal): Promise<void> {
+  /** Resolves when the run is worth another look, or the signal aborts; with the run, if this process has worked on it. */
+  change(runId: string, signal?: AbortSignal): Promise<RunLog | undefined> {
     return new Promise((resolve) => {
       const waiters = this.waiters.get(runId) ?? new Set();
-      const wake = (): void => {
-        signal?.removeEventListener("abort", wake);
+      const onAbort = (): void => wake();
+      const wake: Waiter = (finished) => {
+        signal?.removeEventListener("abort", onAbort);
         waiters.delete(wake);
         if (waiters.size === 0) this.waiters.delete(runId);
-        resolve();
+        resolve(finished);
       };
       this.waiters.set(runId, waiters.add(wake));
+      this.onWaiter();
       if (signal?.aborted) wake();
-      else signal?.addEventListener("abort", wake);
+      else signal?.addEventListener("abort", onAbort);
     });
   }
 
-  wake(runId: string): void {
-    for (const wake of this.waiters.get(runId) ?? []) wake();
+  wake(runId: string, finished?: RunLog): void {
+    for (const wake of this.waiters.get(runId) ?? []) wake(finished);
   }
 
   wakeAll(): void {

@@ -2,18 +2,20 @@ import { hasCode } from "../core/errors.js";
 import { type Entry, STRANDED } from "../journal/entries.js";
 import type { Journal } from "../journal/journal.js";
 import type { RunLog } from "../journal/run-log.js";
+import type { Canceller } from "./cancel.js";
 import type { Flows } from "./flows.js";
 import type { ReviewWriter } from "./review-writer.js";
 import type { Runner } from "./runner.js";
 
 const DUE_REVIEWS_PER_POLL = 1000;
-const STRANDED_RECHECK_MS = 5000;
+const SWEEP_EVERY_MS = 5000;
 
 export interface WorkerParts {
   readonly journal: Journal;
   readonly flows: Flows;
   readonly reviews: ReviewWriter;
   readonly runner: Runner;
+  readonly canceller: Canceller;
   readonly name: string;
   readonly concurrency: number;
   readonly onError: (error: unknown) => void;
@@ -26,7 +28,7 @@ export class Worker {
   private filling: Promise<void> | undefined;
   private firstFlow = 0;
   private strandedSeen = new Set<string>();
-  private strandedCheckedAt = -Infinity;
+  private sweptAt = -Infinity;
 
   constructor(private readonly parts: WorkerParts) {}
 
@@ -39,7 +41,10 @@ export class Worker {
   async poll(): Promise<void> {
     await this.actOnDueReviews();
     await this.fill();
+    if (performance.now() - this.sweptAt < SWEEP_EVERY_MS) return;
+    this.sweptAt = performance.now();
     await this.recheckStranded();
+    await this.parts.canceller.cancelAbandoned();
   }
 
   private fill(): Promise<void> {
@@ -58,7 +63,7 @@ export class Worker {
     for (const flow of [...flows.all.slice(this.firstFlow), ...flows.all.slice(0, this.firstFlow)]) {
       if (this.busy >= concurrency || this.parts.runner.isClosing) break;
       // Runs whose claims are not on disk yet are found again, so the search has to reach past them.
-      for (const id of await journal.store.claimable(flow, name, concurrency)) {
+      for (const id of await journal.store.claimable(flow, name, journal.now(), concurrency)) {
         if (this.busy < concurrency) this.take(id);
       }
     }
@@ -81,7 +86,7 @@ export class Worker {
 
   private async actOnDueReviews(): Promise<void> {
     const { journal, reviews } = this.parts;
-    const due = await journal.store.reviewsDue(Date.now(), DUE_REVIEWS_PER_POLL);
+    const due = await journal.store.reviewsDue(journal.now(), DUE_REVIEWS_PER_POLL);
     await Promise.all(
       due.map(({ id, runId }) =>
         journal.open(runId).then(
@@ -94,13 +99,11 @@ export class Worker {
 
   /** What one worker's code cannot continue, another's may. Each looks at a stranded run once. */
   private async recheckStranded(): Promise<void> {
-    if (performance.now() - this.strandedCheckedAt < STRANDED_RECHECK_MS) return;
-    this.strandedCheckedAt = performance.now();
     const { journal, flows, concurrency } = this.parts;
     const seen = new Set<string>();
     for (const { id, flow, version, updatedAt } of await journal.store.runs({ status: "queued", reason: STRANDED })) {
       const mark = `${id} ${updatedAt.getTime()}`;
-      const isKnown = flows.all.some((known) => known.name === flow && known.version === version);
+      const isKnown = flows.find(flow, version) !== undefined;
       if (isKnown && !this.strandedSeen.has(mark)) {
         if (this.busy >= concurrency) continue;
         this.take(id);
@@ -116,7 +119,7 @@ export class Worker {
     if (hasCode(error, "corrupt_record") && (await journal.store.run(runId))?.reason !== STRANDED) {
       const { name, code, message } = error;
       const entries = [...before, { type: "stranded", error: { name, code, message } } as const];
-      await journal.write({ runId, fence: "unended", at: Date.now(), entries });
+      await journal.write({ runId, fence: "unended", at: journal.now(), entries });
     }
     throw error;
   }

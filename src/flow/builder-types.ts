@@ -2,7 +2,7 @@ import type { Duration } from "../core/duration.js";
 import type { Schema } from "../core/schema.js";
 import type { Awaitable, Decision, Exit, Priority } from "../core/vocabulary.js";
 import type { Context } from "./context.js";
-import type { Flow, ReviewOutcome, Sensitive, Standing } from "./flow.js";
+import type { ChildResult, Flow, ReviewOutcome, Sensitive, Standing } from "./flow.js";
 
 export type Frozen<T> = T extends Date | Error | string | number | boolean | bigint
   ? T
@@ -51,8 +51,27 @@ export type ReviewRoutes<To> = Readonly<
   Record<"approve" | "reject", Target<To>> & Partial<Record<ReviewOutcome, Target<To>>>
 >;
 
-export type Routes<V, N extends string, R extends string> = {
-  readonly [K in N | R]: K extends R ? ReviewRoutes<N | R | Exit> : Target<N | R | Exit> | RuleSet<V, N | R | Exit>;
+export interface EventRoutes<To> {
+  readonly received: Target<To>;
+  readonly timeout?: Target<To>;
+}
+
+/** `N` names the nodes that route by rules, `R` the reviews, `E` the events and `Z` the sleeps. */
+export type Routes<
+  V,
+  N extends string,
+  R extends string,
+  E extends string,
+  Z extends string,
+  To = N | R | E | Z | Exit,
+> = {
+  readonly [K in N | R | E | Z]: K extends R
+    ? ReviewRoutes<To>
+    : K extends E
+      ? EventRoutes<To>
+      : K extends Z
+        ? Target<To>
+        : Target<To> | RuleSet<V, To>;
 };
 
 export interface FlowOptions<Raw, I, S, O> {
@@ -96,16 +115,81 @@ export interface ReviewOptions<V, Field> {
   readonly labels?: Readonly<Partial<Record<Decision, string>>>;
 }
 
-export interface Builder<Raw, I, S, O, N extends string, R extends string> {
-  // biome-ignore lint/suspicious/noConfusingVoidType: a node without a `return` has this result type
-  node<K extends string, P extends Partial<Frozen<S>> | NonNullable<unknown> | void>(
-    name: Fresh<K, N | R>,
+export interface EventOptions<Field> {
+  /** The state field that takes the event's value, and whose schema checks it when it is sent. */
+  readonly into: Field;
+  readonly timeout: Duration;
+}
+
+// biome-ignore lint/suspicious/noConfusingVoidType: a function without a `return` has this result type
+type Patch<S> = Partial<Frozen<S>> | NonNullable<unknown> | void;
+
+interface Merging<Results, V, P, S> {
+  /** Gives the patch to the state. It is called once, when every child has ended, however they ended. */
+  readonly merge: ((results: Results, state: V) => P) & Checked<P, S>;
+  /** Follow the node's route even if a child did not succeed. By default the run then ends as the child did. */
+  readonly tolerate?: boolean;
+}
+
+type InputOf<F> = F extends Flow<infer I, unknown, unknown> ? Frozen<I> : never;
+type ResultOf<F> = F extends Flow<infer I, infer S, infer O> ? ChildResult<Frozen<I>, Frozen<S>, O> : never;
+
+export interface Builder<
+  Raw,
+  I,
+  S,
+  O,
+  N extends string,
+  R extends string,
+  E extends string = never,
+  Z extends string = never,
+> {
+  node<K extends string, P extends Patch<S>>(
+    name: Fresh<K, N | R | E | Z>,
     run: ((state: View<I, S>, ctx: Context<Frozen<I>>) => Awaitable<P>) & Checked<P, S>,
     options?: NodeOptions,
-  ): Builder<Raw, I, S, O, N | K, R>;
+  ): Builder<Raw, I, S, O, N | K, R, E, Z>;
   review<K extends string>(
-    name: Fresh<K, N | R>,
+    name: Fresh<K, N | R | E | Z>,
     options: ReviewOptions<View<I, S>, keyof S & string>,
-  ): Builder<Raw, I, S, O, N, R | K>;
-  routes(start: N | R, table: Routes<View<I, S>, N, R>): Flow<Raw, S, O>;
+  ): Builder<Raw, I, S, O, N, R | K, E, Z>;
+  /** Waits for a duration or until a date, across restarts. */
+  sleep<K extends string>(
+    name: Fresh<K, N | R | E | Z>,
+    until: Duration | ((state: View<I, S>) => Duration | Date),
+  ): Builder<Raw, I, S, O, N, R, E, Z | K>;
+  /** Waits for `engine.send(id, name, value)`. An event that came early is taken at once. */
+  event<K extends string>(
+    name: Fresh<K, N | R | E | Z>,
+    options: EventOptions<keyof S & string>,
+  ): Builder<Raw, I, S, O, N, R, E | K, Z>;
+  /** Runs another flow as a child run. */
+  subflow<K extends string, F extends Flow, P extends Patch<S>>(
+    name: Fresh<K, N | R | E | Z>,
+    flow: F,
+    options: { readonly input: (state: View<I, S>) => InputOf<F> } & Merging<ResultOf<F>, View<I, S>, P, S>,
+  ): Builder<Raw, I, S, O, N | K, R, E, Z>;
+  /** Runs several flows at once, each as a child run. */
+  parallel<K extends string, B extends Readonly<Record<string, Flow>>, P extends Patch<S>>(
+    name: Fresh<K, N | R | E | Z>,
+    branches: B,
+    options: { readonly inputs: (state: View<I, S>) => { readonly [Role in keyof B]: InputOf<B[Role]> } } & Merging<
+      { readonly [Role in keyof B]: ResultOf<B[Role]> },
+      View<I, S>,
+      P,
+      S
+    >,
+  ): Builder<Raw, I, S, O, N | K, R, E, Z>;
+  /** Runs a flow once for each input, 10 at a time by default. A child that waits does not count towards that. */
+  map<K extends string, F extends Flow, P extends Patch<S>>(
+    name: Fresh<K, N | R | E | Z>,
+    flow: F,
+    options: { readonly inputs: (state: View<I, S>) => readonly InputOf<F>[]; readonly concurrency?: number } & Merging<
+      readonly ResultOf<F>[],
+      View<I, S>,
+      P,
+      S
+    >,
+  ): Builder<Raw, I, S, O, N | K, R, E, Z>;
+  routes(start: N | R | E | Z, table: Routes<View<I, S>, N, R, E, Z>): Flow<Raw, S, O>;
 }

@@ -1,19 +1,25 @@
 import { toMilliseconds } from "../core/duration.js";
 import { isPlainObject } from "../core/freeze.js";
-import { dollars, oneOf, refuseUnknown, wholeNumber } from "../core/options.js";
+import { dollars, label, oneOf, refuseUnknown, wholeNumber } from "../core/options.js";
 import { check } from "../core/schema.js";
 import { EXITS, type Fields, isOneOf, PRIORITIES } from "../core/vocabulary.js";
-import type { Builder, FlowOptions, NodeOptions, ReviewOptions } from "./builder-types.js";
-import type { CodeNode, Flow, FlowNode, ReviewNode } from "./flow.js";
+import type { Builder, EventOptions, FlowOptions, NodeOptions, ReviewOptions } from "./builder-types.js";
+import { mapNode, parallelNode, subflowNode, type UnroutedChildren } from "./composition.js";
+import type { CodeNode, EventNode, Flow, FlowNode, ReviewNode, SleepNode } from "./flow.js";
 import { checkGraph, flowError } from "./graph.js";
-import { readNodeRoute, readReviewRoutes } from "./routes.js";
+import { readEdge, readEventRoutes, readNodeRoute, readReviewRoutes } from "./routes.js";
 
 const DEFAULT_LIMITS = { steps: 1000, time: "1h", attempts: 3 } as const;
 const DEFAULT_NODE_TIMEOUT = "5m";
 const NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.:/ -]{0,99}$/u;
 
 type Settings = Omit<Flow, "start" | "nodes">;
-type Unrouted = Omit<CodeNode, "rules" | "otherwise"> | Omit<ReviewNode, "routes">;
+type Unrouted =
+  | Omit<CodeNode, "rules" | "otherwise">
+  | Omit<ReviewNode, "routes">
+  | Omit<EventNode, "routes">
+  | Omit<SleepNode, "otherwise">
+  | UnroutedChildren;
 
 /** Starts the definition of a flow. Add nodes and reviews, then finish with `.routes()`. */
 export function flow<Raw, I, S extends object, O = undefined>(
@@ -48,6 +54,29 @@ class FlowBuilder {
     return this.add(name, { kind: "review", ...rest, timeoutMs });
   }
 
+  sleep(name: string, until: SleepNode["until"]): FlowBuilder {
+    if (typeof until !== "function") toMilliseconds(until, `The sleep of "${name}"`);
+    return this.add(name, { kind: "sleep", until });
+  }
+
+  event(name: string, options: EventOptions<string>): FlowBuilder {
+    refuseUnknown(options ?? {}, ["into", "timeout"], `Event "${name}"`);
+    const timeoutMs = toMilliseconds(options?.timeout, `The timeout of event "${name}"`);
+    return this.add(name, { kind: "event", into: label(options.into, `The field of event "${name}"`), timeoutMs });
+  }
+
+  subflow(...given: Parameters<typeof subflowNode>): FlowBuilder {
+    return this.add(given[0], subflowNode(...given));
+  }
+
+  parallel(...given: Parameters<typeof parallelNode>): FlowBuilder {
+    return this.add(given[0], parallelNode(...given));
+  }
+
+  map(...given: Parameters<typeof mapNode>): FlowBuilder {
+    return this.add(given[0], mapNode(...given));
+  }
+
   routes(start: string, table: Fields): Flow {
     const flowName = this.settings.name;
     const stray = Object.keys(table).find((name) => !this.nodes.has(name));
@@ -56,8 +85,7 @@ class FlowBuilder {
     for (const [name, node] of this.nodes) {
       const route = Object.hasOwn(table, name) ? table[name] : undefined;
       if (!route) throw flowError(flowName, `"${name}" has no route`, "Add it to the table in .routes().");
-      if (node.kind === "node") nodes.set(name, { ...node, ...readNodeRoute(flowName, name, route) });
-      else nodes.set(name, { ...node, routes: readReviewRoutes(flowName, name, route) });
+      nodes.set(name, routed(flowName, name, node, route));
     }
     const built: Flow = Object.freeze({ ...this.settings, start, nodes });
     checkGraph(built);
@@ -70,6 +98,19 @@ class FlowBuilder {
       throw flowError(this.settings.name, `the name "${name}" is already used`, "Choose another.");
     }
     return new FlowBuilder(this.settings, new Map(this.nodes).set(name, node));
+  }
+}
+
+function routed(flowName: string, name: string, node: Unrouted, route: unknown): FlowNode {
+  switch (node.kind) {
+    case "review":
+      return { ...node, routes: readReviewRoutes(flowName, name, route) };
+    case "event":
+      return { ...node, routes: readEventRoutes(flowName, name, route) };
+    case "sleep":
+      return { ...node, otherwise: readEdge(flowName, `the route of "${name}"`, route) };
+    default:
+      return { ...node, ...readNodeRoute(flowName, name, route) };
   }
 }
 

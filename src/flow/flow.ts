@@ -1,3 +1,4 @@
+import type { Duration } from "../core/duration.js";
 import type { Schema } from "../core/schema.js";
 import type { Awaitable, Decision, Exit, Failure, Fields, Priority, Status } from "../core/vocabulary.js";
 import type { Context } from "./context.js";
@@ -72,4 +73,44 @@ export interface ReviewNode {
   readonly routes: Readonly<Record<ReviewOutcome, Edge>>;
 }
 
-export type FlowNode = CodeNode | ReviewNode;
+export interface SleepNode {
+  readonly kind: "sleep";
+  readonly until: Duration | ((view: Fields) => Duration | Date);
+  readonly otherwise: Edge;
+}
+
+export interface EventNode {
+  readonly kind: "event";
+  readonly into: string;
+  readonly timeoutMs: number;
+  readonly routes: Readonly<Record<"received" | "timeout", Edge>>;
+}
+
+export interface Child {
+  readonly flow: Flow;
+  readonly input: unknown;
+  /** What tells it from its siblings. Without one, its input does. */
+  readonly role?: string;
+}
+
+/** How a child run ended. `exit` is undefined if it was cancelled. */
+export type ChildResult<Input = unknown, State = unknown, Output = unknown> = {
+  readonly id: string;
+  readonly input: Input;
+  readonly reason: string;
+  readonly state: State;
+} & (
+  | { readonly exit: "SUCCESS"; readonly output: Output }
+  | { readonly exit: "RETRY" | "ESCALATE" | undefined; readonly output: Output | undefined }
+);
+
+export interface ChildrenNode extends Pick<CodeNode, "rules" | "otherwise"> {
+  readonly kind: "children";
+  readonly flows: readonly Flow[];
+  readonly concurrency: number;
+  readonly tolerate: boolean;
+  spawn(view: Fields): readonly Child[];
+  merge(results: readonly ChildResult[], view: Fields): unknown;
+}
+
+export type FlowNode = CodeNode | ReviewNode | SleepNode | EventNode | ChildrenNode;

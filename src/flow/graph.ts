@@ -18,7 +18,9 @@ export function arrowsOf(flow: Flow): Arrow[] {
 }
 
 function waysOut(node: FlowNode): [label: string, to: string][] {
-  if (node.kind === "review") return Object.entries(node.routes).map(([outcome, edge]) => [outcome, edge.to]);
+  if (node.kind === "sleep") return [["", node.otherwise.to]];
+  if (node.kind === "review" || node.kind === "event")
+    return Object.entries(node.routes).map(([outcome, edge]) => [outcome, edge.to]);
   const rules = node.rules.map((rule): [string, string] => [rule.reason, rule.to]);
   return [...rules, [rules.length > 0 ? "otherwise" : "", node.otherwise.to]];
 }

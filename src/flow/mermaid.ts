@@ -1,16 +1,26 @@
 import type { Flow } from "./flow.js";
 import { type Arrow, arrowsOf } from "./graph.js";
 
-/** The flow as a Mermaid flowchart: boxes are nodes, hexagons are reviews, and rounded ends are exits. */
+const SHAPES = {
+  node: ["[", "]"],
+  review: ["{{", "}}"],
+  children: ["[[", "]]"],
+  sleep: ["[/", "/]"],
+  event: ["[/", "/]"],
+  exit: ["([", "])"],
+} as const;
+
+/** The flow as a Mermaid flowchart. */
 export function toMermaid(flow: Flow): string {
   const arrows = arrowsOf(flow).filter((arrow) => canBeTaken(flow, arrow));
   const names = [...new Set([...flow.nodes.keys(), ...arrows.map(({ to }) => to)])];
   // Generated IDs, because a node may well be called `end` or `class`, which Mermaid reserves.
   const id = (name: string): string => `n${names.indexOf(name)}`;
   const shapes = names.map((name) => {
-    const kind = flow.nodes.get(name)?.kind;
-    const [open, close] = kind === "node" ? ["[", "]"] : kind === "review" ? ["{{", "}}"] : ["([", "])"];
-    return `${id(name)}${open}${quote(name)}${close}`;
+    const node = flow.nodes.get(name);
+    const [open, close] = SHAPES[node?.kind ?? "exit"];
+    const flows = node?.kind === "children" ? `: ${node.flows.map((child) => child.name).join(", ")}` : "";
+    return `${id(name)}${open}${quote(name + flows)}${close}`;
   });
   const labels = new Map<string, string[]>();
   for (const { from, to, label } of arrows) {

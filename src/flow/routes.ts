@@ -2,7 +2,7 @@ import { SurefootError } from "../core/errors.js";
 import { isPlainObject } from "../core/freeze.js";
 import { refuseUnknown } from "../core/options.js";
 import { DECISIONS, type Fields } from "../core/vocabulary.js";
-import type { CodeNode, Edge, ReviewNode, Rule } from "./flow.js";
+import type { CodeNode, Edge, EventNode, ReviewNode, Rule } from "./flow.js";
 import { flowError } from "./graph.js";
 
 const EXIT_REASONS = new Map([
@@ -53,13 +53,22 @@ export function readReviewRoutes(flowName: string, from: string, route: unknown)
   };
   // Silence may lead to a person, back to the review, or where a rejection leads too.
   const harmless = ["ESCALATE", from, routes.reject.to];
-  if (routes.timeout.to === approve.to && !harmless.includes(approve.to)) {
+  if ([approve.to, routes.edit.to].includes(routes.timeout.to) && !harmless.includes(routes.timeout.to)) {
     throw flowError(flowName, `a timeout of review "${from}" would count as approval`, "Route it elsewhere.");
   }
   return routes;
 }
 
-function readEdge(flowName: string, place: string, target: unknown, reason?: string): Edge {
+export function readEventRoutes(flowName: string, from: string, route: unknown): EventNode["routes"] {
+  const given = isPlainObject(route) ? route : {};
+  refuseUnknown(given, ["received", "timeout"], `The route of event "${from}"`);
+  return {
+    received: readEdge(flowName, `the received route of event "${from}"`, given.received, "received"),
+    timeout: readEdge(flowName, `the timeout route of event "${from}"`, given.timeout ?? "ESCALATE", "event_timeout"),
+  };
+}
+
+export function readEdge(flowName: string, place: string, target: unknown, reason?: string): Edge {
   if (typeof target === "string") return { to: target, reason: reason ?? EXIT_REASONS.get(target) ?? "" };
   if (isPlainObject(target) && typeof target.to === "string" && typeof target.reason === "string" && target.reason) {
     return { to: target.to, reason: target.reason };

@@ -3,6 +3,26 @@ import type { Answer, Exit, Failure, Fields, Ids, Status } from "../core/vocabul
 import type { Change } from "./changes.js";
 import type { ReviewChanged, ReviewKind, ReviewRequest, ReviewStanding } from "./review-record.js";
 
+/** What a reply or a fork takes over from the request's earlier runs. */
+export interface Earlier {
+  readonly runs: number;
+  readonly inputs: readonly unknown[];
+  readonly effects: ReadonlyMap<string, unknown>;
+  readonly unsettled: readonly UnsettledEffect[];
+  /** How often a person has had each effect carried out anew. */
+  readonly repeats: ReadonlyMap<string, number>;
+  readonly taken: ReadonlyMap<string, number>;
+  readonly spentNanos: number;
+  readonly placeholders: ReadonlyMap<string, unknown>;
+}
+
+/** What a parent had left of its spend cap when it started its children. */
+export interface SpendPool {
+  readonly id: string;
+  readonly runId: string;
+  readonly nanos: number;
+}
+
 export interface Started {
   readonly type: "started";
   readonly flow: string;
@@ -14,13 +34,18 @@ export interface Started {
   readonly input: unknown;
   readonly state: Fields;
   readonly node: string;
-  /** What a reply takes over from the request's earlier runs. */
-  readonly earlier?: {
-    readonly inputs: readonly unknown[];
-    readonly effects: ReadonlyMap<string, unknown>;
-    readonly spentNanos: number;
-    readonly placeholders: ReadonlyMap<string, unknown>;
+  readonly earlier?: Earlier;
+  readonly parent?: { readonly runId: string; readonly pools: readonly SpendPool[] };
+  /** Where in which run a fork begins. */
+  readonly fork?: {
+    readonly of: string;
+    readonly by?: string;
+    readonly routeReason: string;
+    readonly answer?: Answer;
+    readonly calls: ReadonlyMap<string, readonly Outcome[]>;
   };
+  /** Set by a person, in place of the flow's. */
+  readonly limits?: { readonly steps?: number; readonly spend?: number; readonly attempts?: number };
   /** The OpenTelemetry span in which the run was started. */
   readonly caller?: { readonly traceId: string; readonly spanId: string; readonly traceFlags: number };
 }
@@ -32,11 +57,20 @@ export interface EffectStarted {
   readonly show?: unknown;
 }
 
+export interface UnsettledEffect extends EffectStarted {
+  readonly tries: number;
+}
+
+export const PARKINGS = ["sleeping", "awaiting_event", "awaiting_children"] as const;
+export type Parking = (typeof PARKINGS)[number];
+
 /** These shapes are the stored format. */
 export type Entry =
   | Started
   | { readonly type: "claimed"; readonly worker: string }
   | { readonly type: "released" }
+  | { readonly type: "parked"; readonly reason: Parking; readonly at: number; readonly wakeAt?: number }
+  | { readonly type: "children_spent"; readonly nanos: number }
   | { readonly type: "stranded"; readonly error: Failure }
   | { readonly type: "defaults_added"; readonly changes: readonly Change[] }
   | { readonly type: "step"; readonly name: string; readonly outcome: Outcome; readonly ms: number }
@@ -62,6 +96,9 @@ export type Entry =
       readonly to: string;
       readonly reason: string;
       readonly ms: number;
+      readonly parkedMs?: number;
+      /** The node has used up an event, or a set of children. */
+      readonly took?: boolean;
     }
   | {
       readonly type: "asked";
@@ -103,6 +140,7 @@ export interface Position {
   readonly exit?: Exit;
   readonly reason?: string;
   readonly owner?: string;
+  readonly wakeAt?: number;
 }
 
 export const STRANDED = "stranded";
@@ -116,6 +154,8 @@ export function positionAfter(entry: Entry): Position | undefined {
       return { status: "queued" };
     case "claimed":
       return { status: "running", owner: entry.worker };
+    case "parked":
+      return { status: "queued", reason: entry.reason, wakeAt: entry.wakeAt };
     case "stranded":
       return { status: "queued", reason: STRANDED };
     case "asked":

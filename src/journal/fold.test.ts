@@ -20,9 +20,16 @@ const left = (changes = []) => ({ type: "left", node: "a", changes, to: "b", rea
 const asked = (kind, effect) => ({
   type: "asked",
   review: { id: `rev_${count++}`, flow: "f", kind, priority: "normal", reason: "why", deadline: new Date(9) },
+  standing: { queue: "default", queuedAt: new Date(1) },
   effect,
 });
-const answered = (kind, decision, value) => ({ type: "answered", kind, answer: { decision, by: "lead", value } });
+const answered = (kind, decision, value) => ({
+  type: "answered",
+  kind,
+  waitedMs: 1,
+  shown: {},
+  answer: { decision, by: "lead", value },
+});
 const effectStarted = (name) => ({ type: "effect_started", name, idempotent: false });
 
 function folded(...entries) {
@@ -52,9 +59,12 @@ const move = fc.oneof(
     asked("unknown_effect", name),
     answered("unknown_effect", word),
   ]),
-  fc.constant(() => [asked("approval"), { type: "expired" }]),
+  fc.constant(() => [asked("approval"), { type: "expired", waitedMs: 1 }]),
   fc.constant(() => [asked("approval")]),
-  value.map((output) => () => [{ type: "ended", exit: "ESCALATE", reason: "r", output }, asked("escalation")]),
+  value.map((output) => () => [
+    { type: "ended", exit: "ESCALATE", reason: "r", output, elapsedMs: 5 },
+    asked("escalation"),
+  ]),
 );
 
 test("a run read back from the store equals the live one, and so does its row, wherever the writes fall", async () => {

@@ -3,13 +3,9 @@ import { freeze } from "../core/freeze.js";
 import { toNanos } from "../core/money.js";
 import type { Answer, Failure, Fields } from "../core/vocabulary.js";
 import { applyChanges } from "./changes.js";
-import { type EffectStarted, type Entry, type Position, positionAfter, type Started } from "./entries.js";
+import { type Entry, type Position, positionAfter, type Started, type UnsettledEffect } from "./entries.js";
 import { isAskedByFlow, type ReviewRequest, type ReviewStanding } from "./review-record.js";
 import { type Counts, count } from "./tally.js";
-
-export interface UnsettledEffect extends EffectStarted {
-  readonly tries: number;
-}
 
 /** All that is known about a run: the fold of its journal. */
 export interface RunRecord {
@@ -26,6 +22,11 @@ export interface RunRecord {
   /** By the whole request. A call counts at what it reserved until it has ended, and for good if it never does. */
   spentNanos: number;
   spanCount: number;
+  /** When the run first parked at the current node, and until when. */
+  parked?: { readonly at: number; readonly wakeAt?: number };
+  parkedMs: number;
+  /** How many events or sets of children each node has used up. */
+  readonly taken: Map<string, number>;
   /** Takeovers from dead workers since the run last made progress. */
   recoveries: number;
   /** Outcomes in the current node, by `callKey`, in order: a call that failed may be tried again. */
@@ -68,15 +69,18 @@ export function begin(start: Started): RunRecord {
     position: { status: "queued" },
     state: freeze(start.state),
     node: start.node,
-    routeReason: "",
+    routeReason: start.fork?.routeReason ?? "",
+    answer: start.fork?.answer,
+    parkedMs: 0,
+    taken: new Map(start.earlier?.taken),
     steps: 0,
     workedMs: 0,
     spentNanos: start.earlier?.spentNanos ?? 0,
     spanCount: 0,
     recoveries: 0,
-    calls: new Map(),
+    calls: new Map(start.fork && Array.from(start.fork.calls, ([key, outcomes]) => [key, [...outcomes]])),
     effects: new Map(start.earlier?.effects),
-    unsettled: new Map(),
+    unsettled: new Map(start.earlier?.unsettled.map((effect) => [effect.name, effect])),
     isReviewOpen: false,
     waitedMs: 0,
     placeholders: new Map(start.earlier?.placeholders),
@@ -116,6 +120,13 @@ export function apply(run: RunRecord, entry: Entry): void {
     case "effect_ended":
       settleEffect(run, entry.name, entry.outcome);
       break;
+    case "parked":
+      run.parked ??= { at: entry.at, wakeAt: entry.wakeAt };
+      run.recoveries = 0;
+      break;
+    case "children_spent":
+      run.spentNanos += entry.nanos;
+      break;
     case "timed_out":
       run.workedMs += entry.ms;
       break;
@@ -125,6 +136,9 @@ export function apply(run: RunRecord, entry: Entry): void {
       run.node = entry.to;
       run.routeReason = entry.reason;
       run.steps++;
+      run.parked = undefined;
+      run.parkedMs += entry.parkedMs ?? 0;
+      if (entry.took) run.taken.set(entry.node, (run.taken.get(entry.node) ?? 0) + 1);
       run.workedMs += entry.ms;
       run.recoveries = 0;
       run.verdict = undefined;

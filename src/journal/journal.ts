@@ -27,11 +27,14 @@ export class Journal {
   private queue: Pending[] = [];
   private committing: Promise<void> | undefined;
 
-  constructor(readonly store: Store) {}
+  constructor(
+    readonly store: Store,
+    readonly now: () => number = () => Date.now(),
+  ) {}
 
   /** Nothing is stored until the log is flushed. */
   create(start: Started): RunLog {
-    const log = new RunLog(this, begin(start), 0, Date.now());
+    const log = new RunLog(this, begin(start), 0, this.now());
     log.add(start);
     return log;
   }

@@ -5,6 +5,7 @@ import type { Draft } from "./store.js";
 import { hourOf, type Tally } from "./tally.js";
 
 interface Writer {
+  now(): number;
   write(draft: Draft): Promise<boolean>;
 }
 
@@ -28,6 +29,10 @@ export class RunLog {
 
   get id(): string {
     return this.run.start.ids.runId;
+  }
+
+  now(): number {
+    return this.writer.now();
   }
 
   add(entry: Entry): void {
@@ -62,10 +67,12 @@ export class RunLog {
   private async writeAdded(): Promise<void> {
     const entries = this.unwritten;
     this.unwritten = [];
-    const at = Date.now();
+    const at = this.now();
+    const { start, position } = this.run;
+    const wakes = position.status === "done" ? start.parent?.runId : undefined;
     if (this.seq === 0) this.createdAt = at;
     try {
-      if (await this.writer.write({ runId: this.id, fence: this.seq, entries, at, tally: this.takeTally() }))
+      if (await this.writer.write({ runId: this.id, fence: this.seq, entries, at, wakes, tally: this.takeTally() }))
         this.seq++;
       else this.interrupt(MOVED_ON);
     } catch (error) {

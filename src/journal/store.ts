@@ -16,6 +16,8 @@ export interface Draft {
   readonly at: number;
   readonly entries: readonly Entry[];
   readonly tally?: Tally;
+  /** A run to wake, as `Store.wake` does. */
+  readonly wakes?: string;
 }
 
 /** One row of a run's journal, with the changes to the projections that follow from it. */
@@ -30,6 +32,9 @@ export interface Write extends Omit<Draft, "entries"> {
 export interface NewRun {
   readonly requestId: string;
   readonly attempt: number;
+  /** Its place among the request's runs, forks included. No two have the same. */
+  readonly ordinal: number;
+  readonly parentId?: string;
   readonly flow: string;
   readonly version: number;
   readonly keyDigest?: string;
@@ -70,6 +75,7 @@ export interface RunSummary {
   readonly flow: string;
   readonly version: number;
   readonly attempt: number;
+  readonly parentId?: string;
   readonly status: Status;
   readonly exit?: Exit;
   readonly reason?: string;
@@ -132,6 +138,7 @@ export interface RunFilter extends Page {
   readonly exit?: Exit;
   readonly reason?: string;
   readonly requestId?: string;
+  readonly parentId?: string;
 }
 
 export interface ReviewFilter extends Page {
@@ -169,8 +176,15 @@ export interface Store {
   /** Those of `ids` that no worker is going to move: ended, waiting or stranded. */
   stoppedAmong(ids: readonly string[]): Promise<string[]>;
   ownedBy(worker: string): Promise<string[]>;
-  /** Runs whose worker's lease has run out, then queued ones, oldest first. */
-  claimable(flow: FlowVersion, worker: string, limit: number): Promise<string[]>;
+  /** Runs whose worker's lease has run out, then parked ones that are due, then queued ones, oldest first. */
+  claimable(flow: FlowVersion, worker: string, now: number, limit: number): Promise<string[]>;
+  latestRun(requestId: string): Promise<string | undefined>;
+  /** Makes a run due, if it is parked or the next time that it parks, unless it is claimed first. Passes no fence. */
+  wake(runId: string): Promise<void>;
+  /** Whether a parked run's time has come, or it has been woken and has no unended child. */
+  isDue(runId: string, now: number): Promise<boolean>;
+  /** Unended runs whose parent has ended. */
+  abandonedChildren(limit: number): Promise<string[]>;
 
   /** Open ones by priority, then deadline, then age; the others newest first. `assignee` is a name's digest. */
   reviews(filter: ReviewFilter, exceptQueues: readonly string[]): Promise<ReviewRow[]>;
@@ -187,6 +201,7 @@ export interface Store {
     idDigest: string,
     revision: number | undefined,
     body: string | undefined,
+    runId?: string,
   ): Promise<boolean>;
 
   /** Oldest first. */

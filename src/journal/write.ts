@@ -8,15 +8,17 @@ import type { Draft, RowChange, Write } from "./store.js";
 const NOTIFYING_ACTIONS: readonly string[] = ["reminded", "moved", "first_answer"];
 
 /** Derives the projections from the entries, so that the two cannot disagree. */
-export function toWrite({ runId, fence, entries, at, tally }: Draft, channels: readonly string[]): Write {
+export function toWrite({ runId, fence, entries, at, tally, wakes }: Draft, channels: readonly string[]): Write {
   const body = encode(entries);
-  const write: Write = { runId, fence, at, body, checksum: crc32(body), tally, rows: [] };
+  const write: Write = { runId, fence, at, body, checksum: crc32(body), tally, wakes, rows: [] };
   for (const entry of entries) {
     write.position = positionAfter(entry) ?? write.position;
     if (entry.type === "started") {
       write.run = {
         requestId: entry.ids.requestId,
         attempt: (entry.earlier?.inputs.length ?? 0) + 1,
+        ordinal: (entry.earlier?.runs ?? 0) + 1,
+        parentId: entry.parent?.runId,
         flow: entry.flow,
         version: entry.version,
         keyDigest: entry.key === undefined ? undefined : digest(entry.key),

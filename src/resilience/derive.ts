@@ -28,6 +28,8 @@ export class Frame {
   allows: ((error: unknown, next: "repeat" | "replace") => boolean) | undefined;
   /** Inside a `timeout`. */
   isTimed: boolean;
+  /** The count of the node's own effects when this call began. */
+  ownEffectsBefore: number | undefined;
   /** On the outermost frame: tells its writes from equal ones of other calls. */
   nonce: string | undefined;
   /** The call that this frame was made for, as opposed to a copy of it with another signal. */
@@ -86,6 +88,7 @@ export function derive(call: Outer, changes: Partial<EffectCall> = {}): Call {
   };
   const key = changes.key ?? outer?.key;
   if (key !== undefined) inner.key = key;
+  frame.ownEffectsBefore = inner.scope?.engine?.countOwnEffects();
   frame.call = inner;
   return Object.defineProperty(inner, "signal", LAZY_SIGNAL) as Call;
 }

@@ -11,7 +11,8 @@ export function whyFinal(error: unknown, call: Call, next: "repeat" | "replace")
   if (canAbort(call) && call.signal.aborted) return "aborted";
   // The engine has refused to run a `ctx.effect` again.
   if (hasCode(error, "duplicate_name")) return "already carried out";
-  const { writes = [], allows } = frameOf(call);
+  const { writes = [], allows, ownEffectsBefore } = frameOf(call);
+  const nodeWrote = next === "replace" && call.scope?.engine?.countOwnEffects() !== ownEffectsBefore;
   const wrote = writes.some(({ ruledOut, idempotent }) => !ruledOut && !(idempotent && next === "repeat"));
-  return wrote || allows?.(error, next) === false ? "a write may have been carried out" : undefined;
+  return wrote || nodeWrote || allows?.(error, next) === false ? "a write may have been carried out" : undefined;
 }

@@ -43,10 +43,14 @@ export interface Statement {
   readonly expects?: number;
 }
 
-const RUN_COLUMNS = "id, request_id, flow, version, attempt, status, exit, reason, created_at, updated_at";
+const RUN_COLUMNS = "id, request_id, flow, version, attempt, parent_id, status, exit, reason, created_at, updated_at";
 const REVIEW_COLUMNS = "id, status, request, standing, answer, created_at, closed_at";
 const RECORD_COLUMNS = "n, run_id, body, revision, saved_at";
-const UNSTOPPED = `(status = 'running' OR (status = 'queued' AND reason IS NULL))`;
+const UNSTOPPED = `(status = 'running' OR (status = 'queued' AND (reason IS NULL OR reason IN ('sleeping', 'awaiting_event'))))`;
+const UNENDED_CHILD = `SELECT 1 FROM runs AS child
+  WHERE child.parent_id = runs.id AND child.parent_id IS NOT NULL AND child.status NOT IN ('done', 'cancelled')`;
+const DUE = `status = 'queued' AND wake_at IS NOT NULL AND wake_at <= ? AND reason <> '${STRANDED}' AND NOT EXISTS (${UNENDED_CHILD})`;
+export const WAKE = "UPDATE runs SET wake_at = 0 WHERE id = ? AND status NOT IN ('done', 'cancelled')";
 export const ADD_TALLY = "INSERT INTO tallies (flow, hour, counts) VALUES (?, ?, ?)";
 
 /** All of a store but its commit, in SQL that every database understands. */
@@ -73,11 +77,11 @@ export abstract class Queries {
     return (await this.select(`SELECT ${RUN_COLUMNS} FROM runs WHERE id = ?`, [id])).map(toRunSummary)[0];
   }
 
-  async runs({ flow, status, exit, reason, requestId, ...page }: RunFilter): Promise<RunSummary[]> {
+  async runs({ flow, status, exit, reason, requestId, parentId, ...page }: RunFilter): Promise<RunSummary[]> {
     // The partial indexes are used only where the query spells out their condition.
     const unended = status === "done" || status === "cancelled" ? "" : "AND status NOT IN ('done', 'cancelled')";
     const tests = { "flow = ?": flow, "exit = ?": exit, "reason = ?": reason, "request_id = ?": requestId };
-    const all = { ...tests, [`status = ? ${unended}`]: status, "id < ?": page.after };
+    const all = { ...tests, "parent_id = ?": parentId, [`status = ? ${unended}`]: status, "id < ?": page.after };
     const rows = await this.page(`SELECT ${RUN_COLUMNS} FROM runs`, all, "id DESC", page);
     return rows.map(toRunSummary);
   }
@@ -92,17 +96,40 @@ export abstract class Queries {
     return this.ids(sql, [worker]);
   }
 
-  async claimable({ name, version }: FlowVersion, worker: string, limit: number): Promise<string[]> {
+  async claimable({ name, version }: FlowVersion, worker: string, now: number, limit: number): Promise<string[]> {
     const from = "SELECT id FROM runs WHERE status NOT IN ('done', 'cancelled') AND flow = ? AND version = ?";
     const orphans = await this.ids(
       `${from} AND status = 'running' AND owner <> ? AND owner NOT IN (${this.liveWorkersSql()}) ORDER BY id LIMIT ?`,
       [name, version, worker, limit],
     );
-    const queued = await this.ids(
-      `${from} AND status = 'queued' AND (reason IS NULL OR reason <> '${STRANDED}') ORDER BY id LIMIT ?`,
-      [name, version, limit - orphans.length],
+    const due = await this.ids(
+      `SELECT id FROM runs WHERE flow = ? AND version = ? AND ${DUE} ORDER BY wake_at LIMIT ?`,
+      [name, version, now, limit],
     );
-    return [...orphans, ...queued];
+    const queued = await this.ids(`${from} AND status = 'queued' AND reason IS NULL ORDER BY id LIMIT ?`, [
+      name,
+      version,
+      limit,
+    ]);
+    return [...orphans, ...due, ...queued].slice(0, limit);
+  }
+
+  async latestRun(requestId: string): Promise<string | undefined> {
+    return (await this.ids("SELECT id FROM runs WHERE request_id = ? ORDER BY ordinal DESC LIMIT 1", [requestId]))[0];
+  }
+
+  async wake(runId: string): Promise<void> {
+    await this.change({ sql: WAKE, parameters: [runId] });
+  }
+
+  async isDue(runId: string, now: number): Promise<boolean> {
+    return (await this.ids(`SELECT id FROM runs WHERE id = ? AND ${DUE}`, [runId, now])).length > 0;
+  }
+
+  abandonedChildren(limit: number): Promise<string[]> {
+    const sql = `SELECT id FROM runs WHERE parent_id IS NOT NULL AND status NOT IN ('done', 'cancelled')
+                 AND (SELECT status FROM runs AS parent WHERE parent.id = runs.parent_id) IN ('done', 'cancelled') LIMIT ?`;
+    return this.ids(sql, [limit]);
   }
 
   async reviews(filter: ReviewFilter, exceptQueues: readonly string[]): Promise<ReviewRow[]> {
@@ -161,15 +188,17 @@ export abstract class Queries {
     idDigest: string,
     revision: number | undefined,
     body: string | undefined,
+    runId?: string,
   ): Promise<boolean> {
     const where = "WHERE collection = ? AND id_digest = ? AND revision = ?";
     const place = [collection, idDigest, revision ?? 1];
     if (body === undefined) return this.change({ sql: `DELETE FROM records ${where}`, parameters: place, expects: 1 });
     const sql =
       revision === undefined
-        ? "INSERT INTO records (saved_at, body, collection, id_digest, revision) VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
-        : `UPDATE records SET saved_at = ?, body = ?, revision = revision + 1 ${where}`;
-    return this.change({ sql, parameters: [Date.now(), body, ...place], expects: 1 });
+        ? `INSERT INTO records (saved_at, body, run_id, collection, id_digest, revision) VALUES (?, ?, ?, ?, ?, ?)
+           ON CONFLICT DO NOTHING`
+        : `UPDATE records SET saved_at = ?, body = ?, run_id = coalesce(?, run_id), revision = revision + 1 ${where}`;
+    return this.change({ sql, parameters: [Date.now(), body, runId ?? null, ...place], expects: 1 });
   }
 
   async noticesDue(channel: string, now: number, limit: number): Promise<OutboxRow[]> {

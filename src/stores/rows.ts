@@ -24,6 +24,7 @@ export function toRunSummary(row: Row): RunSummary {
     flow: row.flow,
     version: row.version,
     attempt: row.attempt,
+    parentId: row.parent_id ?? undefined,
     status: row.status,
     exit: row.exit ?? undefined,
     reason: row.reason ?? undefined,

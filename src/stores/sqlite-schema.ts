@@ -9,11 +9,16 @@ const MIGRATIONS: readonly string[] = [
   `CREATE TABLE runs (
      id TEXT PRIMARY KEY, seq INTEGER NOT NULL, status TEXT NOT NULL, exit TEXT, reason TEXT, owner TEXT,
      request_id TEXT NOT NULL, attempt INTEGER NOT NULL, flow TEXT NOT NULL, version INTEGER NOT NULL,
+     ordinal INTEGER NOT NULL, parent_id TEXT, wake_at INTEGER,
      key_digest TEXT, created_at INTEGER NOT NULL, updated_at INTEGER NOT NULL
    ) STRICT, WITHOUT ROWID;
-   CREATE UNIQUE INDEX runs_by_request ON runs (request_id, attempt);
+   CREATE UNIQUE INDEX runs_by_request ON runs (request_id, ordinal);
    CREATE UNIQUE INDEX runs_by_key ON runs (key_digest) WHERE key_digest IS NOT NULL;
-   CREATE INDEX runs_unended ON runs (status, flow, version) WHERE status NOT IN ('done', 'cancelled');
+   CREATE INDEX runs_unended ON runs (status, flow, version, reason) WHERE status NOT IN ('done', 'cancelled');
+   CREATE INDEX runs_due ON runs (flow, version, wake_at) WHERE wake_at IS NOT NULL AND status = 'queued';
+   CREATE INDEX runs_by_parent ON runs (parent_id) WHERE parent_id IS NOT NULL;
+   CREATE INDEX runs_unended_children ON runs (parent_id, status)
+     WHERE parent_id IS NOT NULL AND status NOT IN ('done', 'cancelled');
 
    -- Rows lie in the order written, so a commit touches the last few pages however many runs share it.
    CREATE TABLE journal (

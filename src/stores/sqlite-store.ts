@@ -1,18 +1,20 @@
 import type { RowChange, Store, Write } from "../journal/store.js";
 import { merged } from "../journal/tally.js";
-import { ADD_TALLY, type Dialect, Queries, type Statement } from "./queries.js";
+import { ADD_TALLY, type Dialect, Queries, type Statement, WAKE } from "./queries.js";
 import { NO_DEADLINE, type Parameter, priorityRank, type Row, tallyColumns } from "./rows.js";
 import { SqliteConnection } from "./sqlite-connection.js";
 
-const MOVE = "UPDATE runs SET seq = seq + 1, updated_at = ?, status = ?, exit = ?, reason = ?, owner = ? WHERE id = ?";
+/** A claim clears the wake-up time. Any other move keeps a wake-up call that came while the run was being worked on. */
+const MOVE = `UPDATE runs SET seq = seq + 1, updated_at = ?1, status = ?2, exit = ?3, reason = ?4, owner = ?5,
+              wake_at = CASE WHEN ?2 = 'running' THEN NULL WHEN wake_at = 0 THEN 0 ELSE ?6 END WHERE id = ?7`;
 const ITEMS = "SELECT value FROM json_each(?)";
 
 const SQL = {
-  createRun: `INSERT INTO runs (updated_at, status, exit, reason, owner, id,
-                                seq, created_at, request_id, attempt, flow, version, key_digest)
-              VALUES (?, ?, ?, ?, ?, ?, 1, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
+  createRun: `INSERT INTO runs (updated_at, status, exit, reason, owner, wake_at, id,
+                                seq, created_at, request_id, attempt, ordinal, parent_id, flow, version, key_digest)
+              VALUES (?, ?, ?, ?, ?, ?, ?, 1, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING`,
   advanceRun: "UPDATE runs SET seq = seq + 1, updated_at = ? WHERE id = ? AND seq = ?",
-  moveRun: `${MOVE} AND seq = ?`,
+  moveRun: `${MOVE} AND seq = ?8`,
   moveUnendedRun: `${MOVE} AND status NOT IN ('done', 'cancelled')`,
   seqOfRun: "SELECT seq FROM runs WHERE id = ?",
   append: "INSERT INTO journal (run_id, seq, at, checksum, body) VALUES (?, ?, ?, ?, ?)",
@@ -78,17 +80,18 @@ export class SqliteStore extends Queries implements Store {
     const { runId, fence } = write;
     const seq = fence === "unended" ? this.connection.statement(SQL.seqOfRun).all(runId)[0].seq : fence + 1;
     this.execute(SQL.append, runId, seq, write.at, write.checksum, write.body);
+    if (write.wakes !== undefined) this.execute(WAKE, write.wakes);
     for (const row of write.rows) this.project(write, row);
     return true;
   }
 
   private passFence({ runId, fence, at, run, position }: Write): number {
     if (!position) return this.execute(SQL.advanceRun, at, runId, fence);
-    const { status, exit = null, reason = null, owner = null } = position;
-    const moved = [at, status, exit, reason, owner, runId];
+    const { status, exit = null, reason = null, owner = null, wakeAt = null } = position;
+    const moved = [at, status, exit, reason, owner, wakeAt, runId];
     if (run) {
-      const { requestId, attempt, flow, version, keyDigest = null } = run;
-      return this.execute(SQL.createRun, ...moved, at, requestId, attempt, flow, version, keyDigest);
+      const { requestId, attempt, ordinal, parentId = null, flow, version, keyDigest = null } = run;
+      return this.execute(SQL.createRun, ...moved, at, requestId, attempt, ordinal, parentId, flow, version, keyDigest);
     }
     return fence === "unended"
       ? this.execute(SQL.moveUnendedRun, ...moved)
