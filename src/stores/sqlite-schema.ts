@@ -43,6 +43,7 @@ const MIGRATIONS: readonly string[] = [
      UNIQUE (collection, id_digest)
    ) STRICT;
    CREATE INDEX records_in_order ON records (collection, n);
+   CREATE INDEX records_by_run ON records (run_id) WHERE run_id IS NOT NULL;
 
    CREATE TABLE outbox (
      id INTEGER PRIMARY KEY AUTOINCREMENT, channel TEXT NOT NULL, run_id TEXT NOT NULL, event TEXT NOT NULL,
