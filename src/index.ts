@@ -19,12 +19,14 @@ export type { ChainOptions, Signal, Tier, TierCall } from "./confidence/options.
 export type { Attempt, ChainResult, Sample } from "./confidence/result.js";
 export type { ScoredField, Weights } from "./confidence/score.js";
 export type { ChainStatus } from "./confidence/verdict.js";
+export { asJson } from "./core/as-json.js";
 export type { Call, Callable, EffectCall, EffectOptions, Scope, TraceSpan, Wrapped } from "./core/call.js";
 export type { Duration } from "./core/duration.js";
 export { type ErrorCode, isHalt, SurefootError } from "./core/errors.js";
 export { isPlainObject } from "./core/freeze.js";
 export { digest } from "./core/ids.js";
 export { refuseUnknown, wholeNumber } from "./core/options.js";
+export { parseOptions } from "./core/parse-options.js";
 export { type Checked, check, type Schema } from "./core/schema.js";
 export type { Answer, Decision, Exit, Failure, Ids, Priority, Status } from "./core/vocabulary.js";
 export { DECISIONS, EXITS, PRIORITIES, STATUSES } from "./core/vocabulary.js";

@@ -1,0 +1,5 @@
+export { channelsFromEnv } from "./from-env.js";
+export { previewOf } from "./preview.js";
+export { type SlackChannel, slack } from "./slack.js";
+export type { SlackOptions } from "./slack-options.js";
+export { type WebhookOptions, webhook } from "./webhook.js";

@@ -1,0 +1,25 @@
+const TELLING_FIELD = /^(?:message|text|request|question|body|description|document|error|what_happened)$/i;
+const MOST_FIELDS = 40;
+
+/** One line that says what a review is about: the request's own words if it has any, or else its first fields. */
+export function previewOf(payload: unknown, length = 160): string {
+  const fields: [name: string, value: unknown][] = [["", payload]];
+  for (const [name, value] of fields) {
+    if (typeof value !== "object" || value === null) continue;
+    for (const key in value) {
+      if (fields.length >= MOST_FIELDS) break;
+      fields.push([Array.isArray(value) ? name : key, (value as Record<string, unknown>)[key]]);
+    }
+  }
+  const leaves = fields.filter(([, value]) => typeof value !== "object" && value !== undefined && value !== "");
+  const telling = leaves.find(([name, value]) => TELLING_FIELD.test(name) && typeof value === "string");
+  const parts = telling
+    ? [String(telling[1])]
+    : leaves.map(([name, value]) => (name ? `${name}: ${value}` : `${value}`));
+  const line = parts.map((part) => part.slice(0, length * 4)).join(" · ");
+  return shortened(line.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, " ").trim(), length);
+}
+
+export function shortened(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, "")}…` : text;
+}

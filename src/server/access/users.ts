@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { parseOptions } from "../../index.js";
+import type { Role, User } from "../api.js";
+
+export const ROLES = ["submitter", "reviewer", "admin"] as const;
+
+export interface Person {
+  readonly name: string;
+  readonly roles: readonly Role[];
+  /** Whether they may see a review with nothing masked. No role includes it. */
+  readonly mayReveal?: boolean;
+}
+
+const personSchema = z.strictObject({
+  name: z
+    .string()
+    .trim()
+    .min(1)
+    .max(200)
+    .regex(/^\P{C}*$/u, "must hold no control characters"),
+  roles: z.array(z.enum(ROLES)).min(1),
+  mayReveal: z.boolean().default(false),
+});
+
+export function toUser(person: Person): User {
+  return parseOptions(personSchema, person, "The person");
+}
+
+export function mayActAs({ roles }: User, role: Role): boolean {
+  return roles.includes(role) || roles.includes("admin");
+}

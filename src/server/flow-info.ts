@@ -1,0 +1,28 @@
+import type { StandardJSONSchemaV1 } from "@standard-schema/spec";
+import { arrowsOf, EXITS, type Flow } from "../index.js";
+import type { FlowInfo, JsonSchema } from "./api.js";
+
+/** A flow without the last two would drop the reader's doubts about a scan. */
+const DOCUMENT_FIELDS = ["text", "ambiguity", "unsure"];
+
+export function describeFlow(flow: Flow): FlowInfo {
+  const { name, version, start } = flow;
+  const input = inputOf(flow);
+  const arrows = arrowsOf(flow);
+  const exits = EXITS.filter((exit) => arrows.some(({ to }) => to === exit));
+  const nodes = [
+    ...[...flow.nodes].map(([name, { kind }]) => ({ name, kind })),
+    ...exits.map((name) => ({ name, kind: "exit" as const })),
+  ];
+  const takesDocuments = DOCUMENT_FIELDS.every((field) => field in Object(input?.properties));
+  return { name, version, start, input, takesDocuments, nodes, arrows };
+}
+
+function inputOf({ inputSchema }: Flow): JsonSchema | undefined {
+  const { jsonSchema } = inputSchema["~standard"] as Partial<StandardJSONSchemaV1.Props>;
+  try {
+    return jsonSchema?.input({ target: "draft-2020-12", libraryOptions: { unrepresentable: "any" } });
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,6 @@
+export { createSignInLink } from "./access/sessions.js";
+export { createToken, listTokens, revokeToken, type Token } from "./access/tokens.js";
+export type { Person } from "./access/users.js";
+export type * as api from "./api.js";
+export { createServer } from "./create-server.js";
+export { type Grant, isLoopback, type OidcOptions, type ServerOptions } from "./options.js";

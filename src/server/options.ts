@@ -1,0 +1,62 @@
+import { z } from "zod";
+import type { Engine } from "../index.js";
+import { parseOptions } from "../index.js";
+import { ROLES } from "./access/users.js";
+import type { Role } from "./api.js";
+
+/** A role, or leave to see a review with nothing masked. */
+export type Grant = Role | "reveal";
+
+export interface OidcOptions {
+  readonly issuer: string;
+  readonly clientId: string;
+  readonly clientSecret?: string;
+  /** By default "openid email". */
+  readonly scope?: string;
+  /** What each verified email address is granted. */
+  readonly emails?: Readonly<Record<string, readonly Grant[]>>;
+  /** What each value of the `groups` claim is granted. */
+  readonly groups?: Readonly<Record<string, readonly Grant[]>>;
+}
+
+export interface ServerOptions {
+  /** Where people open the app, with its path. Without it, only requests addressed to loopback are answered. */
+  readonly url?: string;
+  readonly oidc?: OidcOptions;
+  /** The channel that `slack()` made, whose buttons then work through `api/slack`. */
+  readonly slack?: { receive(request: Request, engine: Engine): Promise<Response> };
+  /** Hears of faults that callers are told only as "unexpected". By default they go to standard error. */
+  readonly onError?: (error: unknown) => void;
+}
+
+export function isLoopback(hostname: string): boolean {
+  return /^(?:localhost|127(?:\.\d{1,3}){3}|\[::1\]|::1)$/.test(hostname);
+}
+
+const httpUrl = z.url({ protocol: /^https?$/, abort: true });
+const grants = z.record(z.string(), z.array(z.enum([...ROLES, "reveal"]))).optional();
+const isFunction = (value: unknown): boolean => typeof value === "function";
+
+const optionsSchema = z.strictObject({
+  url: httpUrl.regex(/^[^?#]*$/, "must have no query or fragment").optional(),
+  oidc: z
+    .strictObject({
+      issuer: httpUrl.refine((url) => /^https:/i.test(url) || isLoopback(new URL(url).hostname), "must be HTTPS"),
+      clientId: z.string().min(1),
+      clientSecret: z.string().min(1).optional(),
+      scope: z.string().optional(),
+      emails: grants,
+      groups: grants,
+    })
+    .refine(({ emails, groups }) => Object.keys({ ...emails, ...groups }).length > 0, "lists no emails and no groups")
+    .optional(),
+  slack: z
+    .custom<ServerOptions["slack"]>((value) => isFunction(Object(value).receive), "must come from slack()")
+    .optional(),
+  onError: z.custom<ServerOptions["onError"]>(isFunction, "must be a function").optional(),
+});
+
+export function readOptions(given: ServerOptions): ServerOptions {
+  const options = parseOptions(optionsSchema, given, "An option of the server");
+  return { ...options, url: options.url && new URL(options.url.replace(/\/?$/, "/")).href };
+}

@@ -1,0 +1,126 @@
+// Every route of the API is declared through `Router`, which cannot be told a path without being told who may use it.
+import { type Context, Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import type { z } from "zod";
+import { parseOptions, SurefootError } from "../index.js";
+import type { Credential, Gate } from "./access/gate.js";
+import { mayActAs } from "./access/users.js";
+import type { Role, User } from "./api.js";
+import { HttpError, unauthenticated } from "./errors.js";
+import { jsonResponse } from "./json.js";
+import { RateLimit } from "./rate-limit.js";
+
+export const MB = 1024 * 1024;
+const REQUESTS_IN_TEN_SECONDS = 5000;
+const OPEN_BODY_BYTES = MB / 4;
+const BODY_BYTES = 10 * MB;
+
+export interface Operation<Query = unknown, Body = unknown> {
+  readonly summary: string;
+  readonly query?: z.ZodType<Query>;
+  readonly body?: z.ZodType<Body>;
+  /** Takes a file of up to this many bytes, in place of JSON. */
+  readonly fileBytes?: number;
+  readonly isIdempotent?: boolean;
+  readonly status?: 202;
+  /** The schema of its JSON, or else its media type. */
+  readonly answers: z.ZodType | string;
+}
+
+export interface Route extends Operation {
+  readonly method: string;
+  readonly path: string;
+  /** "signed" is for a caller that proves itself in its own way, which the handler checks. */
+  readonly access: readonly Role[] | "open" | "signed";
+}
+
+interface Request<Query, Body> {
+  readonly c: Context;
+  readonly id: string;
+  readonly query: Query;
+  readonly body: Body;
+}
+
+export interface Caller {
+  readonly user: User;
+  readonly credential: Credential;
+}
+
+type Line = `${"GET" | "POST" | "DELETE"} /api/${string}`;
+type Handler<Given> = (request: Given) => Promise<object> | object;
+
+export class Router {
+  readonly app = new Hono();
+  readonly routes: Route[] = [];
+  private readonly rate = new RateLimit(REQUESTS_IN_TEN_SECONDS);
+
+  constructor(private readonly gate: Gate) {}
+
+  add<Query, Body>(
+    line: Line,
+    roles: readonly Role[],
+    operation: Operation<Query, Body>,
+    handler: Handler<Request<Query, Body> & Caller>,
+  ): void {
+    this.register(line, roles, operation, async (c) => {
+      const caller = await this.admit(c, roles);
+      return handler({ ...(await read(c, operation, operation.fileBytes ?? BODY_BYTES)), ...caller });
+    });
+  }
+
+  addOpen<Query, Body>(
+    line: Line,
+    access: "open" | "signed",
+    operation: Operation<Query, Body>,
+    handler: Handler<Request<Query, Body>>,
+  ): void {
+    this.register(line, access, operation, async (c) => {
+      if (access === "open") this.gate.checkSameOrigin(c);
+      return handler(await read(c, operation, OPEN_BODY_BYTES));
+    });
+  }
+
+  private register(line: Line, access: Route["access"], operation: Operation, answer: Handler<Context>): void {
+    const [method, path] = line.split(" ") as [string, string];
+    this.routes.push({ method, path, access, ...operation });
+    this.app.on(method, path, async (c) => {
+      const result = await answer(c);
+      return result instanceof Response ? result : jsonResponse(c, result, operation.status);
+    });
+  }
+
+  private async admit(c: Context, roles: readonly Role[]): Promise<Caller> {
+    const credential = this.gate.credentialOf(c);
+    const user = await credential?.user();
+    if (!credential || !user) throw unauthenticated("Sign in, or send a valid token as Authorization: Bearer <token>.");
+    this.gate.checkSameOrigin(c);
+    this.rate.count(user.name);
+    if (roles.some((role) => mayActAs(user, role))) return { user, credential };
+    throw new HttpError(403, "not_permitted", `This needs the role ${roles.join(" or ")}, which ${user.name} lacks.`);
+  }
+}
+
+async function read<Query, Body>(
+  c: Context,
+  { query, body }: Operation<Query, Body>,
+  maxSize: number,
+): Promise<Request<Query, Body>> {
+  const onError = (): never => {
+    throw new SurefootError("too_large", `The request is larger than ${maxSize / MB} MB.`, "Send less.");
+  };
+  await bodyLimit({ maxSize, onError })(c, async () => {});
+  return {
+    c,
+    id: c.req.param("id") ?? "",
+    query: (query && parseOptions(query, c.req.query(), "The query")) as Query,
+    body: (body && parseOptions(body, await jsonOf(c), "The body")) as Body,
+  };
+}
+
+async function jsonOf(c: Context): Promise<unknown> {
+  try {
+    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(await c.req.arrayBuffer()) || "{}");
+  } catch (cause) {
+    throw new SurefootError("invalid_input", "The body is not JSON in UTF-8.", "Correct it.", { cause });
+  }
+}

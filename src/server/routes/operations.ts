@@ -1,0 +1,75 @@
+import { queuesHiddenFrom } from "../access/queues.js";
+import type { Health } from "../api.js";
+import { HttpError } from "../errors.js";
+import { metricsOf } from "../metrics.js";
+import { openApiOf } from "../openapi.js";
+import type { Router } from "../router.js";
+import * as schemas from "../schemas.js";
+import type { Services } from "../services.js";
+
+export function addOperationRoutes(router: Router, { engine, gate, options }: Services): void {
+  const failures = async (): Promise<object> => ({ items: await engine.deliveries.failures() });
+  const dateOf = (text: string | undefined): Date | undefined => (text === undefined ? undefined : new Date(text));
+
+  router.addOpen(
+    "GET /api/health",
+    "open",
+    { summary: "Whether the server can read its database", answers: schemas.health },
+    async (): Promise<Health> => {
+      await engine.list({ limit: 1 }).catch(() => {
+        throw new HttpError(503, "database_unavailable", "The database cannot be read.");
+      });
+      return { ok: true };
+    },
+  );
+
+  router.add(
+    "GET /api/report",
+    ["reviewer"],
+    { summary: "The operations report", query: schemas.reportQuery, answers: schemas.report },
+    ({ query }) => engine.report({ ...query, from: dateOf(query.from), to: dateOf(query.to) }),
+  );
+
+  router.add(
+    "GET /api/metrics",
+    ["reviewer"],
+    { summary: "Metrics for Prometheus", answers: "text/plain" },
+    async ({ c, user }) => {
+      const hidden = await queuesHiddenFrom(engine, user);
+      const counts = (await engine.reviews.counts()).filter(({ queue }) => !hidden.includes(queue));
+      return c.body(await metricsOf(engine, counts), 200, {
+        "content-type": "text/plain; version=0.0.4; charset=utf-8",
+      });
+    },
+  );
+
+  router.add(
+    "GET /api/deliveries",
+    ["admin"],
+    { summary: "Notices that have failed", answers: schemas.deliveries },
+    failures,
+  );
+
+  router.add(
+    "POST /api/deliveries/:id/retry",
+    ["admin"],
+    { summary: "Try a failed notice again now", answers: schemas.deliveries },
+    ({ id }) => engine.deliveries.retry(Number(id)).then(failures),
+  );
+
+  router.add(
+    "GET /api/openapi.json",
+    ["submitter", "reviewer"],
+    { summary: "This description", answers: "application/json" },
+    ({ c }) => openApiOf(router.routes, gate.appUrl(c)),
+  );
+
+  const { slack } = options;
+  if (!slack) return;
+  router.addOpen(
+    "POST /api/slack",
+    "signed",
+    { summary: "Slack's signed button presses", answers: "text/plain" },
+    ({ c }) => slack.receive(c.req.raw, engine),
+  );
+}

@@ -1,0 +1,148 @@
+import type { Context } from "hono";
+import { type Engine, type Run, SurefootError } from "../../index.js";
+import { RunAccess } from "../access/run-access.js";
+import type { RunStanding, User } from "../api.js";
+import { asRefusal, HttpError } from "../errors.js";
+import { describeFlow } from "../flow-info.js";
+import type { Router } from "../router.js";
+import * as schemas from "../schemas.js";
+import type { Services } from "../services.js";
+import { UPLOAD_BYTES, Uploads } from "../uploads.js";
+
+const SUBMITTER = ["submitter"] as const;
+const EITHER = ["submitter", "reviewer"] as const;
+
+export function addRunRoutes(router: Router, { engine, streams }: Services): void {
+  const flows = engine.flows.map(describeFlow);
+  const uploads = new Uploads();
+  const answers = schemas.runDetail;
+  const starting = { isIdempotent: true, status: 202, answers } as const;
+
+  /** Another person's run is refused in the same words as one that does not exist. */
+  async function find(id: string, user: User, need: "maySee" | "mayChange"): Promise<[Run, RunAccess]> {
+    const access = new RunAccess(engine, user);
+    const run = await engine
+      .get(id)
+      .catch((error) => (error?.code === "not_found" ? undefined : Promise.reject(error)));
+    if (run && (await access[need](run))) return [run, access];
+    throw new SurefootError("not_found", `There is no run "${id}" that is open to you.`, "Check the ID.");
+  }
+
+  async function keyed(c: Context, access: RunAccess, begin: (key?: string) => Promise<Run>): Promise<object> {
+    const run = await begin(access.keyFor(c.req.header("idempotency-key"))).catch((error) => {
+      if (asRefusal(error)?.code !== "key_conflict") throw error;
+      throw new HttpError(409, "key_conflict", "You have used this Idempotency-Key for something else. Use a new one.");
+    });
+    if (run.attempt === 1) await access.adopt(run.requestId);
+    return detailOf(engine, await engine.get(run.id), access);
+  }
+
+  router.add("GET /api/flows", EITHER, { summary: "The flows, with their graphs", answers: schemas.flows }, () => ({
+    flows,
+  }));
+
+  router.add(
+    "GET /api/runs",
+    EITHER,
+    { summary: "List runs, newest first", query: schemas.runQuery, answers: schemas.runPage },
+    ({ query, user }) => new RunAccess(engine, user).list(query),
+  );
+
+  router.add(
+    "POST /api/runs",
+    SUBMITTER,
+    { summary: "Start a run", body: schemas.startRun, ...starting },
+    ({ c, body, user }) => keyed(c, new RunAccess(engine, user), (key) => engine.start(body.flow, body.input, { key })),
+  );
+
+  router.add(
+    "POST /api/runs/document",
+    SUBMITTER,
+    { summary: "Start a run on a document", query: schemas.uploadQuery, fileBytes: UPLOAD_BYTES, ...starting },
+    async ({ c, query, user }) => {
+      if (!flows.find(({ name }) => name === query.flow)?.takesDocuments) {
+        throw new SurefootError(
+          "invalid_input",
+          `No flow named "${query.flow}" takes documents.`,
+          "Choose one that does.",
+        );
+      }
+      const document = await uploads.read(query.name, await c.req.arrayBuffer());
+      return keyed(c, new RunAccess(engine, user), (key) => engine.start(query.flow, document, { key }));
+    },
+  );
+
+  router.add("GET /api/runs/:id", EITHER, { summary: "A run, and what it did", answers }, async ({ id, user }) =>
+    detailOf(engine, ...(await find(id, user, "maySee"))),
+  );
+
+  router.add(
+    "GET /api/runs/:id/stream",
+    EITHER,
+    { summary: "Hear when a run's status changes", answers: "text/event-stream" },
+    async (request) => {
+      const [{ id }] = await find(request.id, request.user, "maySee");
+      const read = async (): Promise<string> => JSON.stringify(standingOf(await engine.get(id)));
+      return streams.respond(request.c, request, { key: `run ${id}`, read }, (data) => ({
+        event: "status",
+        data,
+        isLast: hasEnded(JSON.parse(data)),
+      }));
+    },
+  );
+
+  router.add(
+    "POST /api/runs/:id/reply",
+    SUBMITTER,
+    { summary: "Answer a run that ended at RETRY", body: schemas.reply, isIdempotent: true, answers },
+    async ({ c, id, user, body }) => {
+      const [run, access] = await find(id, user, "mayChange");
+      return keyed(c, access, (key) => engine.reply(run.requestId, body.input, { key }));
+    },
+  );
+
+  router.add(
+    "POST /api/runs/:id/cancel",
+    SUBMITTER,
+    { summary: "Stop a run for good", body: schemas.cancel, answers },
+    async ({ id, user, body }) => {
+      const [, access] = await find(id, user, "mayChange");
+      await engine.cancel(id, body.reason);
+      return detailOf(engine, await engine.get(id), access);
+    },
+  );
+}
+
+function standingOf({ id, status, exit, reason, reviewId }: Run): RunStanding {
+  return { id, status, exit, reason, reviewId };
+}
+
+function hasEnded({ status }: RunStanding): boolean {
+  return status === "done" || status === "cancelled";
+}
+
+/** Each field is named here, so that a run's state cannot come along. */
+async function detailOf(engine: Engine, run: Run, access: RunAccess): Promise<object> {
+  const [isOwn, mayInspect, mayChange] = [
+    await access.owns(run),
+    await access.mayInspect(run),
+    await access.mayChange(run),
+  ];
+  const linked = (await engine.list({ requestId: run.requestId })).sort((a, b) => a.attempt - b.attempt);
+  const spans = await engine.spans(run.id);
+  const visited = spans.filter(({ parentId }) => parentId === undefined).map(({ name }) => name);
+  return {
+    ...linked.find(({ id }) => id === run.id),
+    ...standingOf(run),
+    output: isOwn || run.output === undefined ? run.output : await engine.redact(run.id, run.output),
+    isMasked: !isOwn,
+    error: run.error?.message,
+    cost: run.cost,
+    path: run.exit ? [...visited, run.exit] : visited,
+    spans: mayInspect ? spans : [],
+    history: mayInspect ? await engine.history(run.id) : [],
+    linked,
+    mayReply: mayChange && run.exit === "RETRY" && linked.at(-1)?.id === run.id,
+    mayCancel: mayChange && !hasEnded(run),
+  };
+}

@@ -1,0 +1,80 @@
+import type { Context } from "hono";
+import { Oidc } from "../access/oidc.js";
+import { type Basis, SESSION_MS } from "../access/sessions.js";
+import type { Me, OidcStart, User } from "../api.js";
+import { HttpError, unauthenticated } from "../errors.js";
+import { RateLimit } from "../rate-limit.js";
+import type { Router } from "../router.js";
+import * as schemas from "../schemas.js";
+import type { Services } from "../services.js";
+
+const PENDING_MS = 10 * 60_000;
+const PROVIDER_CALLS_IN_TEN_SECONDS = 500;
+
+export function addSessionRoutes(router: Router, { gate, sessions, options, onError }: Services): void {
+  const oidc = options.oidc && new Oidc(options.oidc, onError);
+  const providerRate = new RateLimit(PROVIDER_CALLS_IN_TEN_SECONDS);
+  const me = (user: User | undefined): Me => ({ user: user ?? null, signIn: oidc ? ["token", "oidc"] : ["token"] });
+  const answers = schemas.me;
+
+  async function endSession(c: Context): Promise<void> {
+    const secret = gate.cookie(c, "session");
+    if (secret) await sessions.end(secret);
+  }
+
+  async function signIn(c: Context, basis: Basis): Promise<Me> {
+    await endSession(c);
+    const secret = await sessions.begin(basis);
+    gate.setCookie(c, "session", secret, SESSION_MS);
+    return me(await sessions.userOf(secret));
+  }
+
+  function provider(): Oidc {
+    if (!oidc) throw new HttpError(404, "not_found", "This server has no OIDC sign-in. Use a token.");
+    providerRate.count("anyone");
+    return oidc;
+  }
+
+  router.addOpen("GET /api/me", "open", { summary: "Who is signed in, and how one can", answers }, async ({ c }) =>
+    me(await gate.credentialOf(c)?.user()),
+  );
+
+  router.addOpen(
+    "POST /api/session",
+    "open",
+    { summary: "Sign in with a link's secret or a token", body: schemas.signIn, answers },
+    async ({ c, body }) => {
+      const basis = await sessions.redeem(body.secret);
+      if (basis) return signIn(c, basis);
+      throw unauthenticated("That link or token is not valid. A link works once, within an hour.");
+    },
+  );
+
+  router.addOpen("DELETE /api/session", "open", { summary: "Sign out", answers }, async ({ c }) => {
+    await endSession(c);
+    gate.deleteCookie(c, "session");
+    return me(undefined);
+  });
+
+  router.addOpen(
+    "POST /api/session/oidc",
+    "open",
+    { summary: "Begin signing in with the identity provider", answers: schemas.oidcStart },
+    async ({ c }): Promise<OidcStart> => {
+      const { url, pending } = await provider().start(gate.appUrl(c));
+      gate.setCookie(c, "oidc", pending, PENDING_MS);
+      return { url };
+    },
+  );
+
+  router.addOpen(
+    "POST /api/session/oidc/finish",
+    "open",
+    { summary: "Finish signing in with the identity provider", body: schemas.oidcFinish, answers },
+    async ({ c, body }) => {
+      const identity = await provider().finish(gate.appUrl(c), body.query, gate.cookie(c, "oidc") ?? "");
+      gate.deleteCookie(c, "oidc");
+      return signIn(c, { name: identity.email, identity });
+    },
+  );
+}

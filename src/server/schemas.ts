@@ -1,0 +1,157 @@
+// What api.ts says, in a form that checks requests and describes answers in OpenAPI. The compiler holds the two together.
+import { z } from "zod";
+import { DECISIONS, EXITS, PRIORITIES, STATUSES } from "../index.js";
+import { ROLES } from "./access/users.js";
+import type * as api from "./api.js";
+
+type Of<T> = z.ZodType<T>;
+
+const text = z.string();
+const time = z.iso.datetime({ offset: true });
+const word = text.min(1).max(1000);
+const anyObject = z.record(text, z.unknown());
+const decision = z.enum(DECISIONS);
+const reviewStatus = z.enum(["open", "decided", "expired", "cancelled"]);
+const kind = z.enum(["approval", "audit", "unknown_effect", "escalation"]);
+const priority = z.enum(PRIORITIES);
+const status = z.enum(STATUSES);
+const exit = z.enum(EXITS);
+
+const paging = { limit: z.coerce.number().int().min(1).max(200).default(50), after: word.optional() };
+const filters = <Shape extends z.ZodRawShape>(shape: Shape): ReturnType<z.ZodObject<Shape>["partial"]> =>
+  z.strictObject(shape).partial();
+const pageOf = <Item>(item: Of<Item>): Of<api.Page<Item>> => z.object({ items: z.array(item), next: text.nullable() });
+
+export const signIn = z.strictObject({ secret: text.trim().min(1).max(1000) }) satisfies Of<api.SignIn>;
+export const oidcFinish = z.strictObject({ query: text }) satisfies Of<api.OidcFinish>;
+export const assign = z.strictObject({ to: word.nullable() }) satisfies Of<api.Assign>;
+export const decide = z.strictObject({
+  decision,
+  revision: word,
+  value: z.unknown().optional(),
+  note: text.optional(),
+}) satisfies Of<api.Decide>;
+export const startRun = z.strictObject({ flow: word, input: z.unknown() }) satisfies Of<api.StartRun>;
+export const reply = z.strictObject({ input: z.unknown() }) satisfies Of<api.Reply>;
+export const cancel = z.strictObject({ reason: word.optional() }) satisfies Of<api.Cancel>;
+export const uploadQuery = z.strictObject({ flow: word, name: word }) satisfies Of<api.UploadQuery>;
+export const reviewQuery = filters({
+  status: reviewStatus,
+  kind,
+  priority,
+  flow: word,
+  queue: word,
+  assignee: word,
+  runId: word,
+}).extend(paging) satisfies Of<api.ReviewQuery>;
+export const runQuery = filters({ flow: word, status, exit, reason: word, requestId: word }).extend(
+  paging,
+) satisfies Of<api.RunQuery>;
+export const reportQuery = filters({
+  flow: word,
+  from: time.or(z.iso.date()),
+  to: time.or(z.iso.date()),
+  by: z.enum(["hour", "day", "month"]),
+}) satisfies Of<api.ReportQuery>;
+
+export const error: Of<api.ApiError> = z.object({ error: z.object({ code: text, message: text }) });
+export const health: Of<api.Health> = z.object({ ok: z.literal(true) });
+export const oidcStart: Of<api.OidcStart> = z.object({ url: text });
+export const me: Of<api.Me> = z.object({
+  user: z.object({ name: text, roles: z.array(z.enum(ROLES)), mayReveal: z.boolean() }).nullable(),
+  signIn: z.array(z.enum(["token", "oidc"])),
+});
+
+const verdict = z.object({ decision, by: text });
+const answer = verdict.extend(z.object({ firstBy: text, value: z.unknown(), note: text }).partial().shape);
+const review = z.object({
+  id: text,
+  runId: text,
+  requestId: text,
+  flow: text,
+  node: text,
+  kind,
+  priority,
+  reason: text,
+  status: reviewStatus,
+  revision: text,
+  queue: text,
+  createdAt: time,
+  queuedAt: time,
+  deadline: time.optional(),
+  closedAt: time.optional(),
+  assignee: text.optional(),
+  claim: z.object({ by: text, until: time }).optional(),
+  twoPerson: z.boolean().optional(),
+});
+export const reviewPage: Of<api.ReviewPage> = pageOf(review.extend({ preview: text, answer: verdict.optional() }));
+export const reviewDetail = review.extend({
+  payload: z.unknown(),
+  choices: z.partialRecord(decision, text),
+  answer: answer.optional(),
+  firstAnswer: answer.optional(),
+  form: z.object({ field: text, schema: anyObject.optional(), value: z.unknown() }).optional(),
+  trail: z.array(z.object({ at: time, action: text, by: text.optional(), answer: answer.optional() })),
+  mayDecide: z.boolean(),
+}) satisfies Of<Omit<api.ReviewDetail, "trail">>;
+export const reviewCounts: Of<api.ReviewCounts> = z.object({
+  open: z.int(),
+  counts: z.array(z.object({ queue: text, priority, open: z.int(), oldest: time })),
+});
+export const assignees: Of<api.Assignees> = z.object({ names: z.array(text) });
+export const original: Of<api.Original> = z.object({ payload: z.unknown(), value: z.unknown().optional() });
+
+export const flows: Of<api.Flows> = z.object({
+  flows: z.array(
+    z.object({
+      name: text,
+      version: z.int(),
+      start: text,
+      input: anyObject.optional(),
+      takesDocuments: z.boolean(),
+      nodes: z.array(z.object({ name: text, kind: z.enum(["node", "review", "exit"]) })),
+      arrows: z.array(z.object({ from: text, to: text, label: text })),
+    }),
+  ),
+});
+
+const run = z.object({
+  id: text,
+  requestId: text,
+  flow: text,
+  version: z.int(),
+  attempt: z.int(),
+  status,
+  exit: exit.optional(),
+  reason: text.optional(),
+  createdAt: time,
+  updatedAt: time,
+});
+export const runPage: Of<api.RunPage> = pageOf(run);
+export const runDetail = run.extend({
+  reviewId: text.optional(),
+  output: z.unknown().optional(),
+  isMasked: z.boolean(),
+  error: text.optional(),
+  cost: z.number(),
+  path: z.array(text),
+  spans: z.array(z.object({ id: text, kind: text, name: text, start: time, ms: z.number().optional() })),
+  history: z.array(z.object({ at: time, type: text, text })),
+  linked: z.array(run),
+  mayReply: z.boolean(),
+  mayCancel: z.boolean(),
+}) satisfies Of<Omit<api.RunDetail, "spans" | "history">>;
+
+export const report = z.object({ currency: text, flows: z.array(anyObject), breakers: z.array(anyObject) });
+export const deliveries = z.object({
+  items: z.array(
+    z.object({
+      id: z.int(),
+      channel: text,
+      event: text,
+      tries: z.int(),
+      error: text.optional(),
+      nextAt: time.optional(),
+    }),
+  ),
+});
