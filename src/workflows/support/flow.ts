@@ -1,9 +1,11 @@
-import { type Flow, flow, SurefootError } from "../../index.js";
+import { type Flow, flow, refuseUnknown } from "../../index.js";
 import { applyDecision, recordOutcome } from "./decision.js";
+import { drafter } from "./draft.js";
 import { assessHandoff, priorityOf, recommend, redactReviewRequest } from "./handoff.js";
 import { classify, isRoutine, loadCustomer, preprocess, troubleshootIssue } from "./intake.js";
 import { finalize, outputOf, type SupportOutput } from "./output.js";
 import { readPolicy } from "./policy.js";
+import { checkLabels, consultant } from "./second-opinion.js";
 import {
   customerValues,
   inputSchema,
@@ -15,7 +17,15 @@ import {
 import { openTicket } from "./tickets.js";
 import type { SupportOptions } from "./tools.js";
 
-const OPTIONS: readonly string[] = ["classify", "troubleshoot", "createTicket", "customers", "redact", "policy"];
+const OPTIONS: readonly string[] = [
+  "classify",
+  "troubleshoot",
+  "createTicket",
+  "customers",
+  "redact",
+  "policy",
+  "model",
+];
 
 function needsTicket({ outcome }: Support): boolean {
   return outcome === "ticket_created" || outcome === "escalated";
@@ -23,14 +33,9 @@ function needsTicket({ outcome }: Support): boolean {
 
 /** A first-line technical-support assistant. With no options it runs on local code alone. */
 export function supportFlow(options: SupportOptions = {}): Flow<SupportInput, SupportState, SupportOutput> {
-  const stray = Object.keys(options).find((name) => !OPTIONS.includes(name));
-  if (stray) {
-    throw new SurefootError(
-      "invalid_option",
-      `supportFlow has no option "${stray}".`,
-      `It takes: ${OPTIONS.join(", ")}.`,
-    );
-  }
+  refuseUnknown(options, OPTIONS, "supportFlow");
+  if (options.classify && typeof options.classify !== "function") checkLabels(options.classify);
+  const [consult, draft] = options.model === undefined ? [] : [consultant(options.model), drafter(options.model)];
   const policy = readPolicy(options.policy);
   return flow("support", {
     input: inputSchema,
@@ -41,8 +46,8 @@ export function supportFlow(options: SupportOptions = {}): Flow<SupportInput, Su
   })
     .node("preprocess_input", (s, ctx) => preprocess(s, ctx, policy))
     .node("load_customer_context", (s, ctx) => loadCustomer(s, ctx, options))
-    .node("classify_request", (s, ctx) => classify(s, ctx, options))
-    .node("troubleshoot_issue", (s, ctx) => troubleshootIssue(s, ctx, options))
+    .node("classify_request", (s, ctx) => classify(s, ctx, options, consult))
+    .node("troubleshoot_issue", (s, ctx) => troubleshootIssue(s, ctx, options, draft))
     .node("build_agent_recommendation", recommend)
     .node("assess_handoff_need", assessHandoff)
     .node("redact_review_payload", (s, ctx) => redactReviewRequest(s, ctx, options))

@@ -53,7 +53,7 @@ export function assessHandoff(s: Support): Patch {
   const escalation_reasons = reasonsForReview(s.policy as Frozen<SupportPolicy>, {
     classification: s.classification as Frozen<Classification>,
     troubleshooting: s.troubleshooting,
-    toolFailed: s.errors.some(({ node }) => node !== "load_customer_context"),
+    toolFailed: s.errors.some(({ node }) => node !== "load_customer_context" && node !== "model"),
   });
   if (escalation_reasons.length > 0) return { escalation_reasons };
   return { outcome: OUTCOME_OF[s.recommended_step as Step], reply: s.recommendation };
@@ -71,13 +71,21 @@ export async function redactReviewRequest(s: Support, ctx: Context, { redact }: 
   try {
     const message = s.normalized_input.replace(MONEY, "[REDACTED]").replace(PURCHASE_DATE, "[REDACTED]");
     const shown = { ...request, message };
-    const own = redact ? await callTool(s, ctx, (call) => redact(shown, call)) : shown;
+    const own = redact ? await callTool("redact", s, ctx, (call) => quietly(() => redact(shown, call))) : shown;
     if (own === undefined || own === null) throw new Error("The redactor returned nothing.");
     return { review_request, review_request_redacted: redactValue(own, { values: customerValues(s) }) };
   } catch {
-    // The redactor's own error may quote the very text that it failed on.
     const error = { node: "redact_review_payload", message: "Redaction failed, so no review was opened." };
     return { review_request, errors: [...s.errors, error] };
+  }
+}
+
+/** The redactor's own error may quote the very text that it failed on, so it must not reach a span. */
+async function quietly(redact: () => unknown): Promise<unknown> {
+  try {
+    return await redact();
+  } catch {
+    throw new Error("The redactor failed.");
   }
 }
 

@@ -1,11 +1,13 @@
 // From the customer's message to what is known about it.
-import type { Context, Frozen } from "../../index.js";
+import { type Context, type Frozen, redactValue } from "../../index.js";
+import type { Draft } from "./draft.js";
 import { troubleshoot } from "./knowledge/troubleshoot.js";
-import { troubleshootingSchema } from "./knowledge/troubleshooting.js";
+import { type Troubleshooting, troubleshootingSchema } from "./knowledge/troubleshooting.js";
 import type { SupportPolicy } from "./policy.js";
-import { type Patch, type Support, type SupportInput, stateSchema } from "./state.js";
+import { type Consult, withOpinion } from "./second-opinion.js";
+import { customerValues, type Patch, type Support, type SupportInput, stateSchema } from "./state.js";
 import { callTool, parsed, type SupportOptions, withError } from "./tools.js";
-import { type Classification, classificationSchema } from "./triage/classification.js";
+import { type Classification, classificationSchema, riskSchema } from "./triage/classification.js";
 import { classifyRequest } from "./triage/classify-request.js";
 import { detectHazard } from "./triage/hazards.js";
 
@@ -19,6 +21,8 @@ const UNCLASSIFIED: Frozen<Classification> = {
   confidence: 0,
   concerns: [],
 };
+/** A longer message says more than one article can answer, so it goes to a person. */
+const LONGEST_FOR_MODEL = 5000;
 /** Below these, a classifier's own view of the ambiguity is overruled. */
 const CONFIDENCE_FOR = { low: 0.5, medium: 0.25 } as const;
 
@@ -34,7 +38,7 @@ export function preprocess(s: Support, ctx: Context<Frozen<SupportInput>>, polic
   return { ...fresh, normalized_input: messages.filter(Boolean).join("\n\n") };
 }
 
-function normalize(text: string): string {
+export function normalize(text: string): string {
   return text
     .normalize("NFKC")
     .replace(/\r\n?/g, "\n")
@@ -50,7 +54,12 @@ export async function loadCustomer(s: Support, ctx: Context, { customers }: Supp
   try {
     const lookUp =
       typeof customers === "function" ? customers : () => (Object.hasOwn(customers, id) ? customers[id] : undefined);
-    const found = await callTool(s, ctx, (call) => lookUp(id, call));
+    // A closure keeps the row out of the tool's span: until it is in the state, nothing knows to mask its values.
+    const row = await callTool("customers", s, ctx, async (call) => {
+      const result = await lookUp(id, call);
+      return () => result;
+    });
+    const found = row();
     // Rows from a database client are often class instances, which cannot be stored as they are.
     return { customer: found ? { ...JSON.parse(JSON.stringify(found)), ...given } : given };
   } catch (error) {
@@ -58,16 +67,41 @@ export async function loadCustomer(s: Support, ctx: Context, { customers }: Supp
   }
 }
 
-export async function classify(s: Support, ctx: Context, options: SupportOptions): Promise<Patch> {
+export async function classify(s: Support, ctx: Context, options: SupportOptions, consult?: Consult): Promise<Patch> {
   const text = s.normalized_input;
-  const own = options.classify;
+  let first: Frozen<Classification>;
   try {
-    if (!own) return withSafety(s, classifyRequest(text));
-    const result = parsed(classificationSchema, await callTool(s, ctx, (call) => own(text, call)));
-    return withSafety(s, { ...result, ambiguity: ambiguityOf(result) });
+    first = await firstView(s, ctx, options);
   } catch (error) {
     return { ...withSafety(s, UNCLASSIFIED), ...withError(s, "classify_request", error) };
   }
+  const local = withSafety(s, first);
+  if (!consult || local.safety_advice || text.length > LONGEST_FOR_MODEL) return local;
+  const { found, error } = await consult(first, text, masked(s), ctx);
+  const changed = found === first || typeof options.classify !== "function" ? found : withLocalFindings(found, text);
+  return { ...withSafety(s, changed), ...(error === undefined ? {} : withError(s, "model", error)) };
+}
+
+async function firstView(s: Support, ctx: Context, { classify: own }: SupportOptions): Promise<Frozen<Classification>> {
+  const text = s.normalized_input;
+  if (!own) return classifyRequest(text);
+  if (typeof own !== "function") {
+    const local = classifyRequest(text);
+    return text.length > LONGEST_FOR_MODEL ? local : withOpinion(local, text, own.classify(text));
+  }
+  const result = parsed(classificationSchema, await callTool("classify", s, ctx, (call) => own(text, call)));
+  return { ...result, ambiguity: ambiguityOf(result) };
+}
+
+/** A user's function replaces the local rules, but a model that overrules that function does not. */
+function withLocalFindings(found: Frozen<Classification>, text: string): Frozen<Classification> {
+  const { concerns, risk } = classifyRequest(text);
+  const graver = riskSchema.options.findLast((level) => level === risk || level === found.risk) ?? risk;
+  return { ...found, concerns: [...new Set([...found.concerns, ...concerns])], risk: graver };
+}
+
+function masked(s: Support): string {
+  return redactValue(s.normalized_input, { values: customerValues(s) }) as string;
 }
 
 function ambiguityOf({ ambiguity, confidence }: Frozen<Classification>): Classification["ambiguity"] {
@@ -89,15 +123,30 @@ export function isRoutine({ classification }: Support): boolean {
   return risk === "low" && issue_type !== "unknown" && ambiguity !== "high" && concerns.length === 0;
 }
 
-export async function troubleshootIssue(s: Support, ctx: Context, options: SupportOptions): Promise<Patch> {
-  const tool = options.troubleshoot ?? troubleshoot;
+export async function troubleshootIssue(
+  s: Support,
+  ctx: Context,
+  options: SupportOptions,
+  draft?: Draft,
+): Promise<Patch> {
+  const [text, found, own] = [s.normalized_input, s.classification as Classification, options.troubleshoot];
+  if (!own) return withDraft(s, ctx, troubleshoot(text, found), draft);
   try {
-    const result = await callTool(s, ctx, (call) => tool(s.normalized_input, s.classification as Classification, call));
+    const result = await callTool("troubleshoot", s, ctx, (call) => own(text, found, call));
     const troubleshooting = parsed(troubleshootingSchema, result);
     if (troubleshooting.outcome === "solved" && troubleshooting.answer.trim() === "")
       throw new Error("The answer is blank.");
     return { troubleshooting };
   } catch (error) {
     return withError(s, "troubleshoot_issue", error);
+  }
+}
+
+async function withDraft(s: Support, ctx: Context, troubleshooting: Troubleshooting, draft?: Draft): Promise<Patch> {
+  if (!draft || s.normalized_input.length > LONGEST_FOR_MODEL) return { troubleshooting };
+  try {
+    return { troubleshooting: await draft(troubleshooting, masked(s), ctx) };
+  } catch (error) {
+    return { troubleshooting, ...withError(s, "model", error) };
   }
 }

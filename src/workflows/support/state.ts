@@ -4,7 +4,7 @@ import { troubleshootingSchema } from "./knowledge/troubleshooting.js";
 import { policySchema } from "./policy.js";
 import { classificationSchema } from "./triage/classification.js";
 
-const LONGEST_MESSAGE = 1_000_000;
+export const LONGEST_MESSAGE = 1_000_000;
 
 export const inputSchema = z.object({
   input: z.string().max(LONGEST_MESSAGE),

@@ -27,7 +27,7 @@ export async function openTicket(s: Support, ctx: Context, { createTicket }: Sup
   return { ticket: { ticket_id: idOf(created), priority } };
 }
 
-async function saveTicket(ctx: Context, ticket: NewTicket, key: string): Promise<string> {
+export async function saveTicket(ctx: Pick<Context, "save">, ticket: NewTicket, key: string): Promise<string> {
   const ticket_id = `T-${key.slice(0, 12).toUpperCase()}`;
   await ctx.save("tickets", ticket_id, { ticket_id, ...ticket } satisfies Ticket);
   return ticket_id;

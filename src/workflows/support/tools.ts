@@ -1,5 +1,15 @@
 import type { z } from "zod";
-import { type Context, type Frozen, type Priority, redactValue } from "../../index.js";
+import type { Model } from "../../ai/index.js";
+import {
+  type Call,
+  type Classifier,
+  type Context,
+  type Frozen,
+  isHalt,
+  type Priority,
+  redactValue,
+  timeout,
+} from "../../index.js";
 import type { Troubleshooting } from "./knowledge/troubleshooting.js";
 import type { SupportPolicy } from "./policy.js";
 import { customerValues, type Patch, type Support } from "./state.js";
@@ -19,14 +29,15 @@ export interface NewTicket {
   readonly request_id: string;
 }
 
-export interface ToolCall {
+export interface ToolCall extends Call {
   readonly customer: Customer | undefined;
   readonly history: readonly unknown[];
-  readonly signal: AbortSignal;
 }
 
 export interface SupportOptions {
-  readonly classify?: (text: string, call: ToolCall) => Awaitable<z.input<typeof classificationSchema>>;
+  readonly classify?: Classifier | ((text: string, call: ToolCall) => Awaitable<z.input<typeof classificationSchema>>);
+  /** Classifies what the first classifier is unsure of, and fits the knowledge article to the request. */
+  readonly model?: Model;
   readonly troubleshoot?: (text: string, classification: Classification, call: ToolCall) => Awaitable<Troubleshooting>;
   /** Called at most once per request, unless a person asks for a repeat. `key` is the same each time. */
   readonly createTicket?: (
@@ -41,29 +52,17 @@ export interface SupportOptions {
   readonly policy?: Partial<SupportPolicy>;
 }
 
-const TOOL_TIMEOUT_MS = 60_000;
+export const TOOL_TIMEOUT = "60s";
 
 /** A tool that hangs has failed like any other, and so reaches a reviewer together with the request. */
-export async function callTool<T>(s: Support, ctx: Context, tool: (call: ToolCall) => Awaitable<T>): Promise<T> {
-  let controller: AbortController | undefined;
-  const result = tool({
-    customer: s.customer,
-    history: s.input.support_history ?? [],
-    get signal(): AbortSignal {
-      controller ??= new AbortController();
-      return AbortSignal.any([ctx.signal, controller.signal]);
-    },
-  });
-  if (typeof (result as Promise<T> | undefined)?.then !== "function") return result;
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => {
-      reject(new Error(`No answer within ${TOOL_TIMEOUT_MS / 1000} seconds.`));
-      controller?.abort();
-    }, TOOL_TIMEOUT_MS).unref();
-    Promise.resolve(result)
-      .then(resolve, reject)
-      .finally(() => clearTimeout(timer));
-  });
+export function callTool<T>(
+  name: string,
+  s: Support,
+  ctx: Context,
+  tool: (call: ToolCall) => Awaitable<T>,
+): Promise<T> {
+  const about = { customer: s.customer, history: s.input.support_history ?? [] };
+  return timeout((_: undefined, call) => tool(Object.assign(call, about)), TOOL_TIMEOUT, { name })(undefined, ctx);
 }
 
 export function parsed<T>(schema: z.ZodType<T>, result: unknown): Frozen<T> {
@@ -73,8 +72,13 @@ export function parsed<T>(schema: z.ZodType<T>, result: unknown): Frozen<T> {
   throw new Error(`The result is not valid (${problems.join("; ")}).`);
 }
 
-/** Errors go out in the output, so they are masked first. */
+/** Errors go out in the output, so they are masked first. The engine's stopping of a node is thrown on. */
+export function messageOf(error: unknown, values: readonly unknown[] = []): string {
+  if (isHalt(error)) throw error;
+  const text = String((error as Error | undefined)?.message || error) || "It failed and gave no reason.";
+  return redactValue(text, { values }) as string;
+}
+
 export function withError(s: Support, node: string, error: unknown): Pick<Patch, "errors"> {
-  const text = String((error as Error | undefined)?.message || error);
-  return { errors: [...s.errors, { node, message: redactValue(text, { values: customerValues(s) }) as string }] };
+  return { errors: [...s.errors, { node, message: messageOf(error, customerValues(s)) }] };
 }

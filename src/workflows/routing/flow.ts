@@ -1,0 +1,55 @@
+import { type Flow, flow } from "../../index.js";
+import { classifyNode } from "./classify.js";
+import { defaultRoutingPolicy } from "./default-policy.js";
+import { finalize, specialistNode, validateDraft } from "./handling.js";
+import { intake, requestOf } from "./intake.js";
+import { checkOptions, type RoutingOptions } from "./options.js";
+import { outputOf, type RoutingOutput } from "./output.js";
+import { pendingAction, ROUTES } from "./routes.js";
+import { defaultSpecialists } from "./specialists/index.js";
+import { inputSchema, type Routing, type RoutingInput, type RoutingState, stateSchemaFor } from "./state.js";
+
+const ASK_FOR_MORE = "Our team needs to know more before it can decide. Please add any details that you have.";
+
+/** Sends each request to one specialist, back to the requester, or to a person. With no options it runs locally. */
+export function routingFlow(options: RoutingOptions = {}): Flow<RoutingInput, RoutingState, RoutingOutput> {
+  const { policy = defaultRoutingPolicy, validate, limits } = options;
+  const specialists = options.specialists ?? defaultSpecialists;
+  checkOptions(options, specialists);
+  return flow("routing", {
+    input: inputSchema,
+    state: stateSchemaFor(Boolean(options.specialists ?? options.policy ?? validate)),
+    output: (s, run) => outputOf(s, run, specialists),
+    priority: (s) =>
+      s.verdict?.advice ? "critical" : s.verdict?.needs_human || s.verdict?.restricted ? "high" : "normal",
+    limits,
+  })
+    .node("intake", (s, ctx) => intake(s, ctx, policy, specialists))
+    .node("classify", classifyNode(options, specialists))
+    .node("specialist", specialistNode(specialists))
+    .node("validate", (s, ctx) => validateDraft(s, ctx, specialists, validate))
+    .review("approval", {
+      show: proposalOf,
+      timeout: "24h",
+      labels: {
+        approve: "carry out the action, if there is one, and send the reply",
+        reject: "do nothing, and tell the requester that it was not approved",
+        request_more_info: "ask the requester; your note is sent as the question",
+      },
+    })
+    .node("ask_for_reviewer", (_, ctx) => ({ reviewer_question: ctx.answer?.note?.trim() || ASK_FOR_MORE }))
+    .node("finalize", (s, ctx) => finalize(s, ctx, specialists))
+    .routes("intake", ROUTES);
+}
+
+function proposalOf(s: Routing): unknown {
+  const action = pendingAction(s);
+  return {
+    message: requestOf(s).text,
+    type: s.classification?.type,
+    action: action?.summary ?? "None.",
+    details: action?.details,
+    reply: s.result?.answer ?? s.result?.question,
+    already_done: s.completed_actions.map(({ confirmation }) => confirmation),
+  };
+}

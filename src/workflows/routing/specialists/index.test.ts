@@ -1,0 +1,53 @@
+import { expect, it } from "vitest";
+import { open } from "../../../engine/fixtures/engines.js";
+import { routingFlow } from "../flow.js";
+import { refund } from "./refund.js";
+
+const routing = routingFlow();
+
+it.each([
+  ["My printer says it is offline and nothing comes out.", "completed", "Check the printer"],
+  ["My charger sparked and smells of burning.", "needs_human", "Stop using"],
+  ["Refund $20 for order 1234 or my lawyer will call.", "restricted", "member of our team"],
+  ["There is an unauthorised charge of $20 on order 1234", "needs_human", "member of our team"],
+  ["What is the tallest mountain in Peru?", expect.stringMatching(/low_confidence|unknown_type/), "a refund"],
+])("routes %j", async (input, reason, words) => {
+  const run = await (await open(routing)).run(routing, { input });
+  expect(run).toMatchObject({ reason, output: { answer: expect.stringContaining(words) } });
+});
+
+it("stores the ticket that it names", async () => {
+  const engine = await open(routing);
+  const { output } = await engine.run(routing, { input: "I dropped my phone and the screen is cracked." });
+  const [ticket] = await engine.records.list("tickets");
+  expect(output.answer).toContain(`opened ticket ${ticket.id}`);
+});
+
+it("takes a vague request to a refund, which is recorded only once approved", async () => {
+  const engine = await open(routing);
+  const { requestId } = await engine.run(routing, { input: "I have a question about the thing from last week." });
+  expect((await engine.reply(requestId, { input: "a refund" })).reason).toBe("needs_details");
+  const run = await engine.reply(requestId, { input: "B-20417, £39.99" });
+  expect(await engine.records.list("refunds")).toEqual([]);
+  expect((await engine.reviews.get(run.reviewId)).payload.details).toEqual({ order: "B-20417", amount: "£39.99" });
+  await engine.reviews.decide(run.reviewId, { decision: "approve", by: "lead" });
+  const { output } = await engine.wait(run.id);
+  const [record] = await engine.records.list("refunds");
+  expect(record.value).toMatchObject({ order: "B-20417", amount: "£39.99" });
+  expect(output.answer).toContain(record.id);
+});
+
+it.each([
+  [["Refund order #A-1234, 1.299,50 €."], { order: "A-1234", amount: "1.299,50 €" }],
+  [["Order number: 5521. I paid $30 but it was $20", "$10"], { order: "5521", amount: "$10" }],
+  [["Refund order 1234 $20"], { order: "1234", amount: "$20" }],
+  [["Refund 1 299 € for order 1234"], undefined],
+  [["Refund $5k for order 1234"], undefined],
+  [["Order 5521. I paid $30 but it was $20"], undefined],
+  [["Refund $30 for order 111 and order 222"], undefined],
+  [["Refund $30 for my order 12/03/2024"], undefined],
+  [["Refund $30 for my order 2024-03-12"], undefined],
+  [["Refund my order 5521", "39.99"], undefined],
+])("reads %j without guessing", async (messages, data) => {
+  expect((await refund.handle({ messages }, {})).data).toEqual(data);
+});
