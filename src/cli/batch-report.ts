@@ -9,6 +9,8 @@ import type { Workspace } from "./workspace.js";
 
 export type RowResult = {
   readonly file: string;
+  /** The file is one input, and not a table of them. */
+  readonly isDocument?: boolean;
   readonly row: number;
   readonly rowId?: string;
   readonly progress: number;
@@ -27,6 +29,7 @@ export class BatchReport {
   private readonly counts = new Map<string, number>();
   private repeats = 0;
   private hasDoubts = false;
+  private unit = "row";
   private firstReviewId: string | undefined;
 
   constructor(
@@ -46,13 +49,14 @@ export class BatchReport {
   }
 
   add(result: RowResult): void {
-    const { file, row, rowId } = result;
-    const place = `${this.fileCount > 1 ? `${file} ` : ""}row ${row}`;
+    const { file, row, rowId, isDocument } = result;
+    if (isDocument) this.unit = "document";
+    const place = isDocument ? file : `${this.fileCount > 1 ? `${file} ` : ""}row ${row}`;
     this.progress.advance(result.progress);
     if ("error" in result) {
       this.count("bad", true);
       if (this.space.json) printJson({ file, row, rowId, error: result.error });
-      this.note(`error: ${place}: ${result.error.message}`);
+      this.note(`error: ${result.error.message.startsWith(place) ? "" : `${place}: `}${result.error.message}`);
       return;
     }
     const { run, input } = result;
@@ -62,7 +66,7 @@ export class BatchReport {
     if (run.reason === "effect_outcome_unknown") this.hasDoubts = true;
     this.progress.around(() => {
       if (this.space.json) printJson({ ...withoutState(run), file, row, rowId });
-      else print(this.describe(place, run, input));
+      else print(this.describe(place, run, isDocument ? undefined : input));
     });
   }
 
@@ -73,7 +77,7 @@ export class BatchReport {
     const say = json ? warn : (text: string): void => print(inert(text));
     const total = [...this.counts.values()].reduce((sum, count) => sum + count);
     say(
-      `${total} ${total === 1 ? "row" : "rows"}: ${[...this.counts].map(([kind, count]) => `${count} ${kind}`).join(", ")}.`,
+      `${total} ${this.unit}${total === 1 ? "" : "s"}: ${[...this.counts].map(([kind, count]) => `${count} ${kind}`).join(", ")}.`,
     );
     if (this.repeats > 0)
       say(`Started by an earlier batch and not repeated: ${this.repeats}. A new --key runs them afresh.`);
@@ -98,7 +102,9 @@ export class BatchReport {
     const id = run.status === "waiting" ? run.reviewId : run.exit === "RETRY" ? run.requestId : run.id;
     return [
       `${paint("bold", inert(place))}  ${headline(run)}  ${paint("dim", id)}`,
-      `  > ${clip(redact(textOf(this.shape, input).slice(0, PREVIEW_SOURCE)).text, room)}`,
+      ...(input === undefined
+        ? []
+        : [`  > ${clip(redact(textOf(this.shape, input).slice(0, PREVIEW_SOURCE)).text, room)}`]),
       ...(result ? [`    ${paint("dim", clip(result, room))}`] : []),
       "",
     ].join("\n");

@@ -1,13 +1,15 @@
 import { hash } from "node:crypto";
 import { type Flow, type StoppedRun, SurefootError } from "../index.js";
 import { BatchReport, type RowResult } from "./batch-report.js";
+import { documentRows, holdsDocuments } from "./documents/document-rows.js";
+import type { ExtractionFlags } from "./documents/extraction-flows.js";
 import { inOrder } from "./in-order.js";
 import { type InputRow, type ReadOptions, readInputs } from "./input/read-inputs.js";
 import { inputShape } from "./input/shape.js";
 import { toJson } from "./terminal.js";
 import type { Workspace } from "./workspace.js";
 
-export interface BatchOptions extends ReadOptions {
+export interface BatchOptions extends ReadOptions, ExtractionFlags {
   readonly file: readonly string[];
   readonly key?: string;
   readonly concurrency: number;
@@ -29,8 +31,8 @@ export async function runBatch(space: Workspace, flow: Flow, options: BatchOptio
   const keyOf = rowKeys(flow.name, options.key);
 
   async function runRow(file: string, row: InputRow): Promise<RowResult> {
-    const place = { file, row: row.row, progress: row.progress };
-    if ("error" in row) return { ...place, error: { code: "invalid_input", message: row.error } };
+    const place = { file: row.document ?? file, isDocument: "document" in row, row: row.row, progress: row.progress };
+    if ("error" in row) return { ...place, error: { code: row.code ?? "invalid_input", message: row.error } };
     try {
       const run = (await space.engine.run(flow, row.input, { key: keyOf(row.input, row.id) })) as StoppedRun;
       return { ...place, rowId: row.id, input: row.input, run };
@@ -42,7 +44,10 @@ export async function runBatch(space: Workspace, flow: Flow, options: BatchOptio
 
   try {
     for (const file of options.file) {
-      const rows = readInputs(file, shape, { ...options, onNote: (note) => report.note(`${file}: ${note}`) });
+      const rows =
+        "table" in flow && holdsDocuments(file, options)
+          ? documentRows(file, [options.schema, options.patients])
+          : readInputs(file, shape, { ...options, onNote: (note) => report.note(`${file}: ${note}`) });
       try {
         await inOrder(
           rows,

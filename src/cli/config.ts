@@ -2,7 +2,9 @@ import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { Model } from "../ai/index.js";
 import { type EngineOptions, type Flow, SurefootError } from "../index.js";
+import type { ServerOptions } from "../server/index.js";
 
 export interface GlobalOptions {
   readonly db?: string;
@@ -10,21 +12,40 @@ export interface GlobalOptions {
   readonly json?: boolean;
 }
 
-export type Config = EngineOptions & { readonly database: string; readonly isBuiltIn: boolean };
+type ConfigFile = Partial<EngineOptions> & { readonly server?: ServerOptions; readonly model?: Model };
+
+export type Config = ConfigFile &
+  EngineOptions & {
+    readonly database: string;
+    /** Present when the flows are the built-in ones. It says which model they use. */
+    readonly builtInNote?: string;
+    readonly builtInModel?: Model;
+  };
 
 const CONFIG_FILES = ["ts", "mts", "js", "mjs"].map((extension) => `surefoot.config.${extension}`);
 
-/** The config file's default export is the options of `createEngine`. */
+/** The config file's default export is the options of `createEngine`, or a `model` in place of the flows. */
 export async function loadConfig({ config, db }: GlobalOptions): Promise<Config> {
   const path = config ?? CONFIG_FILES.find((file) => existsSync(file));
-  const given = path === undefined ? {} : await importConfig(path);
-  const flows = given.flows ?? [(await import("../workflows/index.js")).supportFlow()];
+  const { model, ...given }: ConfigFile = path === undefined ? {} : await importConfig(path);
+  const database = db ?? besideConfig(given.database ?? "surefoot.db", path);
   return {
     ...given,
-    flows,
-    isBuiltIn: !given.flows,
-    database: db ?? besideConfig(given.database ?? "surefoot.db", path),
+    ...(given.flows ? { flows: given.flows } : await builtIn(database, model, path)),
+    database,
   };
+}
+
+async function builtIn(database: string, given: Model | undefined, path?: string): Promise<Omit<Config, "database">> {
+  const isInEnv = Object.keys(process.env).some((name) => name.startsWith("SUREFOOT_MODEL"));
+  const model = given ?? (isInEnv ? await (await import("../ai/index.js")).modelFromEnv() : undefined);
+  const { routingFlow, supportFlow } = await import("../workflows/index.js");
+  const { extractionFlows } = await import("./documents/extraction-flows.js");
+  const flows = [supportFlow({ model }), routingFlow({ model }), ...(await extractionFlows(database, model))];
+  const builtInNote = model
+    ? `Using the model ${model.modelId} (from ${given ? path : "SUREFOOT_MODEL"}).`
+    : "No model is configured: the built-in flow runs on local code alone.";
+  return { flows, builtInNote, builtInModel: model };
 }
 
 export function isFile(database: string): boolean {
@@ -36,7 +57,7 @@ function besideConfig(database: string, path: string | undefined): string {
   return isFile(database) && path !== undefined ? resolve(dirname(path), database) : database;
 }
 
-async function importConfig(path: string): Promise<Partial<EngineOptions>> {
+async function importConfig(path: string): Promise<ConfigFile> {
   if (!existsSync(path)) throw new SurefootError("invalid_option", `${path} does not exist.`, "Check --config.");
   const { createJiti } = await import("jiti");
   let exported: unknown;
@@ -48,17 +69,18 @@ async function importConfig(path: string): Promise<Partial<EngineOptions>> {
     throw new SurefootError("invalid_option", `${problem.replace(/[\s.]*$/, "")}.`, "Correct the file.", { cause });
   }
   const problem = problemOf(exported);
-  if (!problem) return { ...(exported as Partial<EngineOptions>) };
+  if (!problem) return { ...(exported as ConfigFile) };
   throw new SurefootError("invalid_option", `${path} ${problem}.`, "Write: export default { flows: [myFlow] };");
 }
 
 /** The engine checks its options, but commands read these two before there is an engine. */
 function problemOf(exported: unknown): string | undefined {
   if (typeof exported !== "object" || exported === null) return "exports no options";
-  const { flows, database } = exported as Record<string, unknown>;
+  const { flows, database, model } = exported as Record<string, unknown>;
   if (database !== undefined && (typeof database !== "string" || database === ""))
     return "gives no path as its database";
-  if (!("flows" in exported)) return database === undefined ? "exports no flows" : undefined;
+  if (!("flows" in exported)) return database === undefined && !("model" in exported) ? "exports no flows" : undefined;
+  if (model !== undefined) return "has a model beside its own flows, which take theirs as an option";
   if (!Array.isArray(flows) || flows.length === 0) return "has no list of flows";
   const index = flows.findIndex((flow) => typeof flow?.start !== "string");
   if (index < 0) return undefined;
@@ -70,7 +92,11 @@ function problemOf(exported: unknown): string | undefined {
 /** The config gets this copy of the library whatever the project has, and this copy's zod if the project has none. */
 function aliasesFor(path: string): Record<string, string> {
   const entry = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
-  const aliases = { "surefoot/workflows": entry("../workflows/index.js"), surefoot: entry("../index.js") };
+  const aliases = {
+    "surefoot/ai": entry("../ai/index.js"),
+    "surefoot/workflows": entry("../workflows/index.js"),
+    surefoot: entry("../index.js"),
+  };
   try {
     createRequire(resolve(path)).resolve("zod");
     return aliases;

@@ -1,7 +1,8 @@
 import { createRequire } from "node:module";
 import { Command, InvalidArgumentError, Option } from "commander";
+import { listDeliveries, retryDelivery } from "./commands/deliveries.js";
 import { check, graph, worker } from "./commands/operations.js";
-import { decideReview, listReviews, showReview } from "./commands/reviews.js";
+import { assignReview, claimReview, decideReview, listReviews, releaseReview, showReview } from "./commands/reviews.js";
 import { cancelRun, listRecords, listRuns, showRun } from "./commands/runs.js";
 
 const EXIT_CODES = `
@@ -23,7 +24,10 @@ export function buildProgram(): Command {
   addRunning(program);
   addReviews(program.command("reviews").description("read and decide what waits for a person"));
   addRuns(program.command("runs").description("inspect and cancel runs"));
+  addDeliveries(program.command("deliveries").description("notices that could not be sent"));
+  addReport(program);
   addOperations(program);
+  addServing(program);
   return program;
 }
 
@@ -34,7 +38,10 @@ function addRunning(program: Command): void {
     .command("run <flow> [text]")
     .description("run a flow on text, on a JSON object, or on each row of a file")
     .addOption(
-      new Option("--file <path>", "a .txt, .json, .jsonl, .csv, .tsv or .xlsx file; repeat for more")
+      new Option(
+        "--file <path>",
+        "a .txt, .json, .jsonl, .csv, .tsv or .xlsx file, or documents or their folder; repeat for more",
+      )
         .argParser((path: string, earlier: string[]) => [...earlier, path])
         .default([], "none"),
     )
@@ -42,6 +49,11 @@ function addRunning(program: Command): void {
     .option("--column <name>", "the column that holds the text")
     .option("--sheet <name>", "the worksheet to read")
     .addOption(new Option("--split <how>", "how a .txt file divides").choices(["lines", "paragraphs", "none"]))
+    .option("--schema <path>", "extraction: a JSON Schema of the fields to take (default: a clinical visit)")
+    .option("--patients <path>", "extraction: a table of the known patient IDs and names")
+    .addOption(
+      new Option("--date-order <order>", "extraction: how 03/04/2024 is read").choices(["day-first", "month-first"]),
+    )
     .option("--concurrency <n>", "rows to work on at once", count, 32)
     .action(async (flow, text, _, self) => (await commands()).run(flow, text, self.optsWithGlobals()));
   program
@@ -56,13 +68,17 @@ function addReviews(reviews: Command): void {
     .command("list", { isDefault: true })
     .description("list reviews, most pressing first")
     .option("--flow <name>", "only this flow's")
-    .option("--kind <kind>", "approval, unknown_effect or escalation")
+    .option("--kind <kind>", "approval, audit, unknown_effect or escalation")
+    .option("--queue <name>", "only this queue's")
+    .option("--assignee <name>", "only those assigned to this person")
     .option("--status <status>", "open (default), decided, expired or cancelled")
     .option("--limit <n>", "how many", count)
     .action((_, self) => listReviews(self.optsWithGlobals()));
   reviews
     .command("show <id>")
-    .description("show a review and the decisions that it takes")
+    .description("show a review, its trail and the decisions that it takes")
+    .option("--reveal", "show it unmasked, and record that")
+    .option("--by <name>", "with --reveal: who is looking")
     .action((id, _, self) => showReview(id, self.optsWithGlobals()));
   reviews
     .command("decide <id> <decision>")
@@ -70,7 +86,23 @@ function addReviews(reviews: Command): void {
     .requiredOption("--by <name>", "who decides")
     .option("--value <value>", "for edit: the new value, as text or JSON")
     .option("--note <note>", "why")
+    .option("--revision <revision>", "as `reviews show` gave it; needed to agree to another person's edit")
     .action((id, decision, _, self) => decideReview(id, decision, self.optsWithGlobals()));
+  reviews
+    .command("claim <id>")
+    .description("keep others from deciding a review for 15 minutes")
+    .requiredOption("--by <name>", "who claims it")
+    .action((id, _, self) => claimReview(id, self.optsWithGlobals()));
+  reviews
+    .command("release <id>")
+    .description("give up your claim")
+    .requiredOption("--by <name>", "who claimed it")
+    .action((id, _, self) => releaseReview(id, self.optsWithGlobals()));
+  reviews
+    .command("assign <id> [person]")
+    .description("assign a review to a person or, with no name, to nobody")
+    .requiredOption("--by <name>", "who assigns it")
+    .action((id, person, _, self) => assignReview(id, person, self.optsWithGlobals()));
 }
 
 function addRuns(runs: Command): void {
@@ -86,8 +118,9 @@ function addRuns(runs: Command): void {
     .action((_, self) => listRuns(self.optsWithGlobals()));
   runs
     .command("show <id>")
-    .description("show a run's outcome and history")
-    .option("--state", "also show its state, which is not redacted")
+    .description("show a run's outcome and timeline")
+    .option("--history", "list its events in place of the timeline")
+    .option("--state", "show its state and output, with nothing masked")
     .action((id, _, self) => showRun(id, self.optsWithGlobals()));
   runs
     .command("cancel <id>")
@@ -96,12 +129,59 @@ function addRuns(runs: Command): void {
     .action((id, _, self) => cancelRun(id, self.optsWithGlobals()));
 }
 
+function addDeliveries(deliveries: Command): void {
+  deliveries
+    .command("list", { isDefault: true })
+    .description("list failed deliveries, newest first")
+    .option("--limit <n>", "how many", count, 100)
+    .action((_, self) => listDeliveries(self.optsWithGlobals()));
+  deliveries
+    .command("retry")
+    .argument("<id>", "from the list", count)
+    .description("try a delivery again now, even one that was given up")
+    .action((id, _, self) => retryDelivery(id, self.optsWithGlobals()));
+}
+
+function addReport(program: Command): void {
+  program
+    .command("report")
+    .description("show rates, times and costs per flow")
+    .option("--flow <name>", "only this flow's")
+    .option("--from <date>", "the first day or time, in UTC: 2027-01-01 or 2027-01-01T09:00")
+    .option("--to <date>", "the last day, or the time to stop at")
+    .addOption(new Option("--by <period>", "the length of a period (default: day)").choices(["hour", "day", "month"]))
+    .option("--currency <code>", "the currency of costs (default: the config's, or USD)")
+    .option("--rate <n>", "how much of it one US dollar buys")
+    .option("--csv", "print a row per flow and period, or per decision")
+    .addOption(
+      new Option("--decisions", "print how each run was routed, as JSON Lines").conflicts(["by", "currency", "rate"]),
+    )
+    .action(async (_, self) => (await import("./commands/report.js")).report(self.optsWithGlobals()));
+}
+
 function addOperations(program: Command): void {
+  program
+    .command("train <file>")
+    .description("train a classifier on a .csv, .tsv, .xlsx, .json or .jsonl file of texts and labels")
+    .requiredOption("--out <path>", "where to save it")
+    .option("--label <name>", "the column that holds the label")
+    .option("--column <name>", "the column that holds the text")
+    .option("--sheet <name>", "the worksheet to read")
+    .action(async (file, _, self) => (await import("./commands/train.js")).train(file, self.optsWithGlobals()));
   program
     .command("records <collection>")
     .description("list what nodes have saved, such as tickets or feedback")
+    .option("--raw", "with nothing masked")
     .option("--limit <n>", "how many", count)
     .action((collection, _, self) => listRecords(collection, self.optsWithGlobals()));
+  program
+    .command("export [table]")
+    .description("print the records that extraction has written (default table: extraction)")
+    .addOption(new Option("--format <format>", "default: csv").choices(["csv", "jsonl"]))
+    .option("--training", "print reviewed and unsupported documents as training data instead")
+    .action(async (table, _, self) =>
+      (await import("./commands/export.js")).exportTable(table ?? "extraction", self.optsWithGlobals()),
+    );
   program
     .command("worker")
     .description("work off queued runs, recover crashed ones, and act on deadlines")
@@ -119,6 +199,40 @@ function addOperations(program: Command): void {
     .command("check")
     .description("list the unfinished runs that the current code would strand")
     .action((_, self) => check(self.optsWithGlobals()));
+}
+
+function addServing(program: Command): void {
+  program
+    .command("serve")
+    .description("start a worker, the HTTP API and the review inbox")
+    .option("--port <n>", "the port (default: 4747, or a free one if that is taken)", port)
+    .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .action(async (_, self) => (await import("./commands/serve.js")).serve(self.optsWithGlobals()));
+  const commands = (): Promise<typeof import("./commands/tokens.js")> => import("./commands/tokens.js");
+  const tokens = program.command("tokens").description("let people and programs into the server");
+  tokens
+    .command("list", { isDefault: true })
+    .description("list tokens, without their secrets")
+    .action(async (_, self) => (await commands()).listTokens(self.optsWithGlobals()));
+  tokens
+    .command("create <name>")
+    .description("make a token and print it, once")
+    .requiredOption(
+      "--role <role>",
+      "submitter, reviewer or admin; repeat for more",
+      (role, earlier: string[] = []) => [...earlier, role],
+    )
+    .option("--reveal", "may see reviews with nothing masked, which is recorded")
+    .action(async (name, _, self) => (await commands()).createToken(name, self.optsWithGlobals()));
+  tokens
+    .command("revoke <nameOrId>")
+    .description("end a token, or all of a person's, with their sessions")
+    .action(async (nameOrId, _, self) => (await commands()).revokeToken(nameOrId, self.optsWithGlobals()));
+}
+
+function port(text: string): number {
+  if (/^\d{1,5}$/.test(text) && Number(text) < 65_536) return Number(text);
+  throw new InvalidArgumentError("Give a port from 1 to 65535, or 0 for any free one.");
 }
 
 function count(text: string): number {

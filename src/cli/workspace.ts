@@ -40,7 +40,7 @@ export async function inWorkspace(
     );
   }
   const concurrency = needs.concurrency ?? config.concurrency;
-  const { isBuiltIn: _, ...engineOptions } = config;
+  const { builtInNote: _, builtInModel: __, ...engineOptions } = config;
   const engine = await createEngine({ ...engineOptions, concurrency, worker: needs.worker === true });
   const stop = new AbortController();
   const onSignal = (): void => {

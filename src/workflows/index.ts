@@ -1,3 +1,16 @@
+export { type ClinicalRecord, clinicalSchema } from "./extraction/clinical/schema.js";
+export type { Document } from "./extraction/documents/document.js";
+export { readDocument } from "./extraction/documents/read-document.js";
+export type { TrainingRecord } from "./extraction/examples.js";
+export { type ExtractionFlow, extractionFlow } from "./extraction/flow.js";
+export type { ExtractedRecord, ExtractionOptions, ExtractionRequest } from "./extraction/options.js";
+export type { ExtractionOutput } from "./extraction/output.js";
+export { defaultRoutingPolicy } from "./routing/default-policy.js";
+export { routingFlow } from "./routing/flow.js";
+export type { ActionCall, RoutedRequest, RoutingOptions, Specialist } from "./routing/options.js";
+export type { RoutingOutput, RoutingStatus } from "./routing/output.js";
+export { defaultSpecialists } from "./routing/specialists/index.js";
+export type { PolicyVerdict, RoutingInput, RoutingState, SpecialistAction, SpecialistResult } from "./routing/state.js";
 export { supportFlow } from "./support/flow.js";
 export { troubleshoot } from "./support/knowledge/troubleshoot.js";
 export type { Troubleshooting } from "./support/knowledge/troubleshooting.js";

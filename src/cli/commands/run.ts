@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { type Run, SurefootError } from "../../index.js";
 import { type BatchOptions, runBatch } from "../batch.js";
-import { flowNamed, type GlobalOptions, loadConfig } from "../config.js";
+import { type Config, flowNamed, type GlobalOptions, loadConfig } from "../config.js";
+import { variantFrom } from "../documents/extraction-flows.js";
 import { inputFromText } from "../input/from-text.js";
 import { inputShape } from "../input/shape.js";
 import { reportRun } from "../show-run.js";
@@ -14,17 +15,28 @@ export async function run(
   text: string | undefined,
   options: GlobalOptions & BatchOptions,
 ): Promise<void> {
-  const config = await loadConfig(options);
-  const flow = flowNamed(config, name);
+  const loaded = await loadConfig(options);
+  const variant = wantsVariant(loaded, name, options) ? await variantFrom(options, loaded.builtInModel) : undefined;
+  const flow = variant?.flow ?? flowNamed(loaded, name);
+  const others = loaded.flows.filter((known) => known.name !== flow.name);
+  const config = variant ? { ...loaded, flows: [...others, flow] } : loaded;
   const problem = problemOfSource(text, options);
   if (problem) throw new SurefootError("invalid_option", problem, "Give the text in quotes, or --file with a path.");
   const input = text === undefined ? undefined : inputFromText(inputShape(flow.inputSchema), text);
-  if (config.isBuiltIn && !options.json) warn("No model is configured: the built-in flow runs on local code alone.\n");
+  if (config.builtInNote && !options.json) warn(`${config.builtInNote}\n`);
   const resumes = text === undefined || options.key !== undefined;
   await inWorkspace(options, { config, creates: true, resumes }, async (space) => {
+    await variant?.note(space.engine);
     if (text === undefined) await runBatch(space, flow, options);
     else reportRun(space, (await space.engine.run(flow, input, { key: options.key })) as Run);
   });
+}
+
+function wantsVariant({ builtInNote }: Config, name: string, { schema, patients, dateOrder }: BatchOptions): boolean {
+  if ((schema ?? patients ?? dateOrder) === undefined) return false;
+  if (builtInNote && name === "extraction") return true;
+  const problem = "--schema, --patients and --date-order apply only to the built-in extraction flow.";
+  throw new SurefootError("invalid_option", problem, "In a config file, pass them to extractionFlow().");
 }
 
 function problemOfSource(text: string | undefined, options: BatchOptions): string | undefined {
@@ -32,7 +44,7 @@ function problemOfSource(text: string | undefined, options: BatchOptions): strin
   if (options.file.length > 0) return "Both text and --file were given.";
   const stray = (["column", "sheet", "split"] as const).find((flag) => options[flag] !== undefined);
   if (stray) return `--${stray} applies only to a file.`;
-  const namesInputFile = /\.(?:txt|jsonl?|[ct]sv|xlsx)$/i.test(text) && existsSync(text);
+  const namesInputFile = /\.(?:txt|jsonl?|[ct]sv|xlsx|md|pdf|docx|png|jpe?g)$/i.test(text) && existsSync(text);
   return namesInputFile ? `${text} is a file, but was given as the text itself.` : undefined;
 }
 

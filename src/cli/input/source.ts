@@ -16,7 +16,8 @@ export interface Place {
   readonly progress: number;
 }
 export type Outcome = { readonly input: unknown; readonly id?: string } | { readonly error: string };
-export type InputRow = Place & Outcome;
+/** `document` is the path of a file that is one input, and `code` says why it could not be read. */
+export type InputRow = Place & Outcome & { readonly document?: string; readonly code?: string };
 
 const MB = 1024 * 1024;
 

@@ -30,8 +30,10 @@ export function validDate(field: string, options: DateOptions = {}): Check {
     const mentions = datesIn(text, order).filter(({ readings }) => readings.includes(value));
     const others = mentions.map(({ readings }) => readings.filter((day) => day !== value && isPossible(day)));
     if (mentions.length === 0) {
-      const isSwapped = order !== undefined && datesIn(text).some(({ readings }) => readings.includes(value));
-      return isSwapped ? doubt(`Read ${order}, the document gives another date.`) : undefined;
+      const isSwapped = datesIn(text).some(({ start, end }) =>
+        datesIn(text.slice(start, end))[0]?.readings.includes(value),
+      );
+      return isSwapped ? doubt("The day and the month seem to be the wrong way round.") : undefined;
     }
     if (others.some((days) => days.length === 0)) return undefined;
     const onlyCentury = others.flat().every((day) => day.slice(2) === value.slice(2));

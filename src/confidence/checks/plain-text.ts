@@ -34,7 +34,7 @@ export class PlainText {
     const [inside, after] = [this.source.slice(start, end), this.source.slice(end, end + 4)];
     if (joins(before.at(-1), inside[0]) || joins(inside.at(-1), after[0])) return undefined;
     const cutsLeft =
-      (/^\d/.test(inside) && /\d\.$/.test(before)) ||
+      (/^\d/.test(inside) && /(?:^|[\d\s])\.$/.test(before)) ||
       (/^\S*\d/.test(inside) && /[\p{L}\d][-_]$|\d\/$/u.test(before)) ||
       (/^\d+$/.test(inside) && /\d,$/.test(before));
     const cutsRight =

@@ -1,0 +1,81 @@
+// The built-in extraction flow, and the variants of it that flags make. A variant is noted in the database, so that
+// any later command can build the same flow and go on with its runs.
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { parse, resolve } from "node:path";
+import type { Model } from "../../ai/index.js";
+import { createEngine, type DateOrder, digest, type Engine, type Flow, isPlainObject } from "../../index.js";
+import { extractionFlow } from "../../workflows/index.js";
+import { badFile } from "../input/source.js";
+
+export interface ExtractionFlags {
+  readonly schema?: string;
+  readonly patients?: string;
+  readonly dateOrder?: DateOrder;
+}
+
+interface Variant {
+  readonly table: string;
+  readonly schema?: Record<string, unknown>;
+  /** The path only: the registry changes, and is not ours to keep. */
+  readonly patients?: string;
+  readonly dateOrder?: DateOrder;
+}
+
+const VARIANTS = "extraction-variants";
+
+export async function extractionFlows(database: string, model: Model | undefined): Promise<Flow[]> {
+  const plain = extractionFlow({ model });
+  if (!existsSync(database)) return [plain];
+  const engine = await createEngine({ flows: [], database, worker: false });
+  const saved = await engine.records.list<Variant>(VARIANTS).finally(() => engine.close());
+  return [plain, ...(await Promise.all(saved.map(({ id, value }) => flowOf(id, value, model))))];
+}
+
+export async function variantFrom(
+  flags: ExtractionFlags,
+  model: Model | undefined,
+): Promise<{ flow: Flow; note(engine: Engine): Promise<unknown> }> {
+  const variant: Variant = {
+    table: flags.schema ? `extraction-${parse(flags.schema).name.replace(/[._-]schema$/i, "")}` : "extraction",
+    schema: flags.schema === undefined ? undefined : await readSchema(flags.schema),
+    patients: flags.patients === undefined ? undefined : resolve(flags.patients),
+    dateOrder: flags.dateOrder,
+  };
+  const name = `extraction-${digest(JSON.stringify(variant)).slice(0, 8)}`;
+  return {
+    flow: await flowOf(name, variant, model, true),
+    note: (engine) => engine.records.update(VARIANTS, name, () => variant),
+  };
+}
+
+async function flowOf(
+  name: string,
+  { patients: path, ...variant }: Variant,
+  model: Model | undefined,
+  checksRegistry = false,
+): Promise<Flow> {
+  const patients = path === undefined ? undefined : (await import("./patients.js")).registryIn(path);
+  // A faulty registry should stop the command, and not send every document to a person.
+  if (checksRegistry) await patients?.("", { signal: new AbortController().signal });
+  const marked = (keyword: string): string[] =>
+    Object.entries(variant.schema?.properties ?? {})
+      .filter(([, property]) => property?.[keyword] === true)
+      .map(([field]) => field);
+  const [inferred, sensitive] = [marked("x-inferred"), marked("x-sensitive")];
+  return extractionFlow({ ...variant, name, patients, inferred, sensitive, model });
+}
+
+async function readSchema(path: string): Promise<Record<string, unknown>> {
+  const remedy = 'Give a JSON Schema, such as { "type": "object", "properties": { "total": { "type": "number" } } }.';
+  let schema: unknown;
+  try {
+    schema = JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(await readFile(path)));
+  } catch (cause) {
+    const { code, syscall, message } = cause as NodeJS.ErrnoException;
+    if (syscall) throw badFile(`${path} cannot be opened (${code}).`, "Check --schema.", { cause });
+    throw badFile(`${path} is not JSON in UTF-8 (${message}).`, remedy, { cause });
+  }
+  if (isPlainObject(schema)) return schema;
+  throw badFile(`${path} does not hold a JSON object.`, remedy);
+}

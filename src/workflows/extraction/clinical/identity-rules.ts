@@ -1,0 +1,119 @@
+// Who the patient is and when they were seen.
+import { datesIn } from "../../../index.js";
+import type { Mention } from "../labels/mentions.js";
+import { parseDate } from "../labels/parsers.js";
+import type { Parser, Reading, Rule } from "../labels/rule.js";
+
+const NO = "(?:number|num|no|#)";
+const PATIENT = "(?:patient|pt)(?:['’]s|\\.)?";
+const NAME_WORD = String.raw`[\p{Lu}\p{Lo}][\p{L}\p{M}'’-]*\.?`;
+const PARTICLE = "(?:de|del|della|di|da|dos|du|la|le|van|von|der|den|bin|binti|al|el)";
+const NAME = new RegExp(
+  String.raw`^(?:(?:Mr|Mrs|Ms|Miss|Mx|Dr)\.? )?(${NAME_WORD}(?:,? (?:${PARTICLE} ){0,2}${NAME_WORD}){1,5})`,
+  "u",
+);
+const NOT_A_NAME =
+  /\b(?:dob|d\.o\.b|mrn|id|age|sex|gender|male|female|date|born|phone|tel|address|unknown|information|details|demographics|history|summary|name|see|not|nhs|room|ward|jr|sr)\b|, [MF]$/i;
+const INTRODUCED =
+  /(?<![\p{L}'’-])(?!The )(?:(?:Mr|Mrs|Ms)\. )?((?:\p{Lu}[\p{Ll}'’-]{1,30} ){1,3}\p{Lu}[\p{L}'’-]{1,30})(?:,| is) an? (?:\w{1,20} )?\d{1,3}[- ]year/u;
+const SOMEONE_ELSE =
+  /\b(?:mother|father|mom|mum|dad|parent|maternal|paternal|spouse|wife|husband|partner|son|daughter|child|baby|infant|fetal|twin|sibling|brother|sister|family(?! (?:medic|pract|clinic|health|care))|kin|guardian|carer|caregiver|contact(?! (?:det|info))|guarantor|insured|insurance|subscriber|policy ?holder|donor|witness|interpreter|physician|doctor|provider|clinician|nurse|signed|referr(?:er|ed by|ing))\b/i;
+const ANOTHER_TIME =
+  /\b(?:previous\w*|prior|last|next|former|old|earlier|initial|first|follow[- ]?up|return|scheduled|missed|cancell?ed|target|goal|ideal|baseline|usual|home|birth|max\w*|min\w*|average|mean|if|when|unless|keep|maintain|history|ago|yesterday|was|were|lost|gained)\b/i;
+const OTHER_SECTION = /\b(?:previous|prior|last|next|home|goals?|targets?|instructions|precautions)\b/i;
+const A_DATE =
+  /\b(?:(?:19|20)\d\d|\d\d?\/\d\d?\/\d\d|(?:in|on|since) (?:\d|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))/i;
+const REST_OF_A_NAME = /^ *\n\p{Lu}\p{Ll}+(?:-\p{L}+)? *(?:\n(?=.*:)|$)/u;
+const IDENTITY = ["patient_id", "patient_name", "date_of_birth"];
+
+const parseId: Parser = (text) => {
+  const [id] = /^\d{3} \d{3} \d{4}(?!\d)|^(?:[A-Z]{1,4} (?=\d{3}))?[A-Za-z\d]+(?:[-_/.][A-Za-z\d]+)*/.exec(text) ?? [];
+  if (!id || !/\d/.test(id)) return undefined;
+  const goesOn = /^(?:[^\s,;.)\]]|[\s,;/-]+(?:[A-Z]{0,4}-?\d|[A-Z]\b))/.test(text.slice(id.length));
+  return { value: id, length: id.length, doubt: goesOn ? "More follows the ID." : undefined };
+};
+
+const parseName: Parser = (text) => {
+  const [whole, name] = NAME.exec(text) ?? [];
+  if (!whole || !name) return undefined;
+  const rest = text.slice(whole.length);
+  const endsClearly = /^(?:$|\s*[(,;[]|\s+[-–—/])/.test(rest) && !/\p{L}{3}\. /u.test(name);
+  const isClear = endsClearly && !NOT_A_NAME.test(name.replace(/ [JS]r\.?$/, "")) && name.split(",").length < 3;
+  const value = name.replace(/(?<=\p{L}{3})\.$/u, "");
+  return { value, length: whole.length, doubt: isClear ? undefined : "It is not clear where the name ends." };
+};
+
+export const IDENTITY_RULES: readonly Rule[] = [
+  {
+    field: "patient_id",
+    labels: [
+      `${PATIENT} (?:id ${NO}|identifier|id|${NO})`,
+      `mrn(?: ${NO})?`,
+      `mr ${NO}`,
+      `(?:medical record|hospital|chart) ${NO}`,
+    ],
+    vague: [`id(?: ${NO})?`, `record ${NO}`, `nhs ${NO}`],
+    inProse: true,
+    parse: parseId,
+  },
+  {
+    field: "patient_name",
+    labels: [`${PATIENT} (?:full )?name`, "name of (?:the )?patient"],
+    vague: ["(?:full )?name", "patient", "pt"],
+    inProse: true,
+    parse: parseName,
+  },
+  {
+    field: "date_of_birth",
+    labels: ["date of birth", "birth date", "d\\.?o\\.?b\\.?", "born(?: on)?"],
+    inProse: true,
+    parse: parseDate,
+  },
+  {
+    field: "visit_date",
+    labels: [
+      "date of (?:visit|service|encounter|consultation|consult|examination|exam|attendance)",
+      "(?:visit|service|encounter|consultation|consult|examination|exam|clinic) date",
+      "date seen|seen on|dos",
+    ],
+    vague: ["date", "visit", "seen"],
+    inProse: true,
+    parse: parseDate,
+  },
+];
+
+/** Clinical documents also speak of relatives, of staff, of other days and of targets. */
+export function suspectInClinic(mention: Mention, text: string): string | undefined {
+  const { rule, before, above, heading, isVague, isMarked, start, end } = mention;
+  const clause = before.split(/[.;|\t] | {2}/).at(-1) ?? "";
+  const [after = ""] = text.slice(start, end).split(/[.;,] /, 1);
+  const isAboutSomeone = IDENTITY.includes(rule.field) || /family/i.test(heading);
+  if (
+    SOMEONE_ELSE.test(
+      `${clause} ${mention.hint} ${after} ${isAboutSomeone ? heading : ""} ${isVague && isAboutSomeone ? above : ""}`,
+    )
+  ) {
+    return "This may be about someone else.";
+  }
+  const context = `${clause} ${mention.hint} ${after}`.replace(/date of birth|birth ?date/gi, "");
+  const isDated = !IDENTITY.includes(rule.field) && rule.field !== "visit_date" && A_DATE.test(context);
+  if (isDated || ANOTHER_TIME.test(context) || OTHER_SECTION.test(heading)) return "This may not be from this visit.";
+  if (rule.field === "patient_name" && REST_OF_A_NAME.test(text.slice(end, end + 60)))
+    return "The name may go on in the next line.";
+  if (rule.field === "patient_name" && !isMarked) return "The label may be just a word in a sentence.";
+  if (rule.field === "patient_id" && isVague) return "The label does not say that this is the patient's record number.";
+  if (rule.field !== "visit_date" || !isVague) return undefined;
+  // A bare "Date" is the visit's only if the document is no letter, and its one other date can be the birth.
+  const days = new Set(datesIn(text).map(({ readings }) => readings[0]));
+  return days.size > 2 || /^\W*dear\b/im.test(text) ? "The label does not say what happened on this date." : undefined;
+}
+
+/** "Ana Lima is a 50-year-old…" is a lead for the reviewer, and a name to mask. */
+export function nameInProse(text: string): Reading[] {
+  const { 0: whole, 1: value, index = 0 } = INTRODUCED.exec(text) ?? ({} as Partial<RegExpExecArray>);
+  if (!whole || !value) return [];
+  const start = index + whole.indexOf(value);
+  return [
+    { field: "patient_name", value, place: { start, end: start + value.length }, doubt: "The name has no label." },
+  ];
+}

@@ -1,0 +1,94 @@
+// The automatic tiers, as one chain.
+import {
+  type ChainResult,
+  type Check,
+  type Context,
+  chain,
+  type Finding,
+  inSource,
+  isPlainObject,
+  type Schema,
+  type Tier,
+} from "../../index.js";
+import { bestReading, doubtsAboutModel, doubtsOfReader } from "./cross-checks.js";
+import { similarExamples } from "./examples.js";
+import { filled, type Values } from "./fields.js";
+import type { Reading } from "./labels/rule.js";
+import { modelTiers } from "./model-tiers.js";
+import type { ExtractionRequest, ReviewedExample, Setup } from "./options.js";
+
+export type Extractor = (text: string, readings: readonly Reading[], ctx: Context) => Promise<ChainResult<Values>>;
+
+/** A chain's input is traced, so other people's documents are kept beside it and not in it. */
+interface Input {
+  readonly text: string;
+  readonly runId: string;
+}
+
+interface Job {
+  readonly readings: readonly Reading[];
+  readonly ctx: Context;
+  examples?: Promise<ReviewedExample[]>;
+}
+
+export function extractorFor(setup: Setup): Extractor {
+  const { form, name, threshold, urgentBelow } = setup;
+  const jobs = new Map<string, Job>();
+  const jobOf = ({ runId }: Input): Job => jobs.get(runId) as Job;
+  const models = setup.tiers ?? (setup.model && modelTiers(setup, setup.model));
+
+  const labels: Tier<Input> = {
+    name: "labels",
+    samples: 1,
+    cost: 0,
+    run(input, call) {
+      // It has no sense of its own certainty. All its doubts arrive as findings.
+      call.report({ signals: { confidence: 1 } });
+      return Object.fromEntries(
+        form.fields.map((field) => [field.name, bestReading(jobOf(input).readings, field.name)?.value]),
+      );
+    },
+  };
+  const withExamples = (tier: Tier<ExtractionRequest>, index: number): Tier<Input> => ({
+    ...tier,
+    async run(input, call) {
+      const job = jobOf(input);
+      if (index > 0) job.examples ??= similarExamples(job.ctx.records, setup.table, input.text);
+      return tier.run({ text: input.text, examples: (await job.examples) ?? [] }, call);
+    },
+  });
+  const fitsSchema: Check<Values> = async (answer) =>
+    Object.keys(answer).length === 0
+      ? { outcome: "veto", message: "Nothing was found." }
+      : (await form.validate(answer)).faults;
+  const crossCheck = async (answer: Values, input: Input): Promise<Finding[]> => {
+    const { readings, examples } = jobOf(input);
+    return models ? doubtsAboutModel(setup, answer, readings, (await examples) ?? []) : doubtsOfReader(setup, readings);
+  };
+
+  const climb = chain<Input, Values>({
+    name,
+    tiers: models?.map(withExamples) ?? [labels],
+    schema: draftSchema(setup),
+    checks: [fitsSchema, inSource({ except: setup.inferred }), crossCheck, ...setup.checks],
+    threshold,
+    urgentBelow,
+  });
+  return async (text, readings, ctx) => {
+    const { runId } = ctx.ids;
+    const job = { readings, ctx };
+    jobs.set(runId, job);
+    try {
+      return await climb({ text, runId }, ctx);
+    } finally {
+      if (jobs.get(runId) === job) jobs.delete(runId);
+    }
+  };
+}
+
+/** The real schema is a check instead, so that one bad field does not throw away the good ones. */
+function draftSchema({ form }: Setup): Schema<unknown, Values> {
+  const validate: Schema<unknown, Values>["~standard"]["validate"] = (value) =>
+    isPlainObject(value) ? { value: filled(form.fields, value) } : { issues: [{ message: "it is not an object" }] };
+  return { "~standard": { version: 1, vendor: "surefoot", validate } };
+}

@@ -1,0 +1,185 @@
+import { describe, expect, test } from "vitest";
+import { z } from "zod";
+import { start } from "./fixtures/engine.js";
+import { CLEAR, HEAD } from "./fixtures/notes.js";
+import { extractionFlow } from "./flow.js";
+
+const TRUTH = CLEAR.plain.fields;
+const AMBIGUOUS = HEAD.replace("2024-03-18", "03/04/2024");
+const saying = (name, answer, more = {}) => ({
+  name,
+  run: typeof answer === "function" ? answer : () => answer,
+  ...more,
+});
+const ON_FILE = { "P-1001": { patient_name: "Test Patient One" }, "P-1002": { patient_name: "Test Patient Two" } };
+const patients = (id) => ON_FILE[id];
+
+describe("levels of involvement", () => {
+  test("a clear document is written once, however often it comes", async () => {
+    const { run, saved } = await start();
+    await run(HEAD);
+    expect((await run(HEAD)).output).toMatchObject({ status: "written", fields: TRUTH });
+    expect(await saved()).toMatchObject([{ fields: TRUTH, reviewed_by: null }]);
+  });
+
+  test("a doubt asks about its field alone, masked, and writes nothing meanwhile", async () => {
+    const { run, saved, engine } = await start();
+    const review = await engine.reviews.get((await run(AMBIGUOUS)).reviewId);
+    expect(review).toMatchObject({ priority: "normal", reason: "doubtful_fields", queue: "extraction" });
+    expect(review.payload.fields.filter(({ doubtful }) => doubtful)).toMatchObject([
+      { field: "visit_date", confidence: 0.7 },
+    ]);
+    expect(review.payload.document.map(({ field }) => field)).toContain("visit_date");
+    expect(JSON.stringify(review)).not.toMatch(/Patient One|P-1001|1980/);
+    expect(await saved()).toEqual([]);
+  });
+
+  test.each([
+    [0.75, undefined],
+    [0.74, "normal"],
+    [0.6, "normal"],
+    [0.59, "high"],
+  ])("confidence %d gives a review of priority %s", async (confidence, priority) => {
+    const unsure = (_, call) => {
+      call.report({ signals: { confidence } });
+      return TRUTH;
+    };
+    const { run, engine } = await start({ tiers: [saying("model", unsure)] });
+    await run(HEAD);
+    expect((await engine.reviews.list())[0]?.priority).toBe(priority);
+  });
+
+  test("a known ambiguity is urgent, and a misread word doubts its field", async () => {
+    const { run, engine } = await start();
+    const handwritten = await run(HEAD, { ambiguity: "handwriting" });
+    expect(await engine.reviews.get(handwritten.reviewId)).toMatchObject({
+      priority: "high",
+      reason: "known_ambiguity",
+    });
+    const at = HEAD.indexOf("P-1001");
+    expect((await run(HEAD, { unsure: [{ start: at, end: at + 6 }] })).output.doubtful).toEqual(["patient_id"]);
+  });
+
+  test("an unsupported document is a training candidate, and gets an empty form", async () => {
+    const { run, saved, engine, decide } = await start();
+    const waiting = await run("The car park is closed. Date: 2024-03-18");
+    const { payload, queue } = await engine.reviews.get(waiting.reviewId);
+    expect([queue, payload.fields.filter(({ value }) => value !== null)]).toEqual(["manual", []]);
+    expect(await saved("extraction-training")).toMatchObject([{ kind: "unsupported", fields: null }]);
+    await decide(waiting, "edit", TRUTH);
+    expect(await saved("extraction-training")).toMatchObject([{ kind: "unsupported", fields: TRUTH }]);
+  });
+
+  test("an outage goes to a person without blaming the document", async () => {
+    const { run, saved } = await start({ tiers: [saying("model", () => Promise.reject(new Error("down")))] });
+    expect((await run(HEAD)).reason).toBe("no_answer");
+    expect(await saved("extraction-training")).toEqual([]);
+  });
+});
+
+describe("decisions", () => {
+  test("an edit of one field keeps the others", async () => {
+    const { run, saved, decide } = await start();
+    await decide(await run(AMBIGUOUS), "edit", { visit_date: "2024-04-03" });
+    expect(await saved()).toMatchObject([{ fields: { ...TRUTH, visit_date: "2024-04-03" }, reviewed_by: "clerk" }]);
+  });
+
+  test.each([
+    { visit_date: "yesterday" },
+    { visit_date: null },
+    { visit_date: "1979-01-01" },
+    { visitdate: "2024-04-03" },
+    { pulse: 900 },
+    { patient_id: "P-1002" },
+    "2024-04-03",
+  ])("the edit %j is refused, and the review stays open", async (value) => {
+    const { run, saved, decide, engine } = await start({ patients });
+    const waiting = await run(AMBIGUOUS);
+    await expect(decide(waiting, "edit", value)).rejects.toMatchObject({ code: "invalid_edit" });
+    expect([(await engine.reviews.get(waiting.reviewId)).status, await saved()]).toEqual(["open", []]);
+  });
+
+  test("a rejection stores nothing", async () => {
+    const { run, saved, decide } = await start();
+    expect((await decide(await run(AMBIGUOUS), "reject")).output.status).toBe("rejected");
+    expect([await saved(), await saved("extraction-examples")]).toEqual([[], []]);
+  });
+
+  test.each([
+    ["an invented value", { ...TRUTH, pulse: 72 }, { pulse: null }],
+    ["an empty required field", { ...TRUTH, patient_id: null }, { patient_id: "P-1001" }],
+  ])("neither an approval nor another field's edit writes %s", async (_, answer, cure) => {
+    const { run, saved, decide } = await start({ tiers: [saying("model", answer)] });
+    const again = await decide(await run(HEAD), "approve");
+    expect([again.status, await saved()]).toEqual(["waiting", []]);
+    await expect(decide(again, "edit", { visit_date: "2024-03-17" })).rejects.toMatchObject({ code: "invalid_edit" });
+    expect((await decide(again, "edit", cure)).output.fields).toEqual(TRUTH);
+  });
+
+  test("a reviewer that approves everything ends at ESCALATE", async () => {
+    const reviewer = () => ({ decision: "approve" });
+    const { run } = await start({ patients }, { reviewer });
+    expect(await run(HEAD.replace("1001", "1002"))).toMatchObject({ exit: "ESCALATE", reason: "cannot_be_written" });
+  });
+});
+
+describe("the second tier", () => {
+  test("gets reviewed examples, and cannot pass their values off as this patient's", async () => {
+    const seen = [];
+    const other = `${HEAD.replace("One", "Two").replace("1001", "1002")}Room 72`;
+    const truth = { ...TRUTH, patient_id: "P-1002", patient_name: "Test Patient Two" };
+    const copying = ({ examples }) => {
+      seen.push(examples);
+      return examples[0] ? { ...truth, pulse: examples[0].fields.pulse } : {};
+    };
+    const { run, decide } = await start({ tiers: [saying("first", {}), saying("second", copying)] });
+    await decide(await run(`${HEAD}Pulse: 72`), "edit", { ...TRUTH, pulse: 72 });
+    expect((await run(other)).output).toMatchObject({ status: "awaiting_human", doubtful: ["pulse"] });
+    expect(seen.at(-1)).toEqual([{ text: `${HEAD}Pulse: 72`, fields: { ...TRUTH, pulse: 72 } }]);
+  });
+
+  test("is accepted where the first one invents", async () => {
+    const { run } = await start({
+      tiers: [saying("first", { ...TRUTH, patient_id: "P-1007" }), saying("second", TRUTH)],
+    });
+    expect((await run(HEAD)).output.fields).toEqual(TRUTH);
+  });
+});
+
+describe("a user's own parts", () => {
+  const schema = z.object({ account: z.string(), kind: z.enum(["bill", "credit"]), note: z.string().nullable() });
+
+  test("a sink takes the record in place of the table, with inferred fields", async () => {
+    const sunk = [];
+    const tiers = [saying("model", { account: "AC-7", kind: "bill" })];
+    const { run, saved } = await start({ schema, tiers, inferred: ["kind"], sink: ({ fields }) => sunk.push(fields) });
+    await run("Please pay into AC-7.");
+    expect([sunk, await saved()]).toEqual([[{ account: "AC-7", kind: "bill", note: null }], []]);
+  });
+
+  test("a highlighted value stays masked when it is cut off from its label", async () => {
+    const { run, engine } = await start({ schema });
+    const { reviewId } = await run("Account: 88441207\n");
+    expect(JSON.stringify(await engine.reviews.get(reviewId))).not.toContain("88441207");
+  });
+
+  test.each([{ sink() {} }, { patients }, { checks: [() => true] }, { schema }])(
+    "a run that began with %o needs it to go on",
+    async (options) => {
+      const { state } = await (await start(options)).run(AMBIGUOUS);
+      const problemsIn = async (flow) => (await flow.stateSchema["~standard"].validate(state)).issues;
+      expect(await problemsIn(extractionFlow(options))).toBeUndefined();
+      expect(await problemsIn(extractionFlow())).toMatchObject([{ message: expect.stringContaining("--config") }]);
+    },
+  );
+
+  test.each([
+    { schema: z.string() },
+    { schema: z.object({ on: z.date() }) },
+    { schema, patients },
+    { inferred: ["nope"] },
+    { tier: [] },
+  ])("unusable options are refused (%#)", (options) =>
+    expect(() => extractionFlow(options)).toThrow(expect.objectContaining({ code: "invalid_option" })),
+  );
+});

@@ -1,0 +1,60 @@
+// What the reviewer sees, and what their decision does.
+import type { Answer, Context, Priority } from "../../index.js";
+import type { Setup } from "./options.js";
+import type { Extraction, Level, Patch } from "./state.js";
+import { corrected, inWords, vetoesOf } from "./vet.js";
+
+const SUMMARIES: Readonly<Record<Level, string>> = {
+  accepted: "",
+  doubtful_fields: "Approve or correct",
+  low_confidence: "These could not be confirmed, and may be wrong or missing",
+  known_ambiguity: "Compare every field with the original. It has",
+  unsupported_document: "This is not a kind of document that the flow knows. Fill in the fields, or reject it.",
+  no_answer: "No tier gave an answer. Fill in the fields, or reject the document.",
+};
+
+export function isManual({ level }: Extraction): boolean {
+  return level === "unsupported_document" || level === "no_answer";
+}
+
+export function priorityOf({ level }: Extraction): Priority {
+  return level === "low_confidence" || level === "known_ambiguity" ? "high" : "normal";
+}
+
+export function doubtfulFields({ reports }: Extraction): string[] {
+  return reports.filter(({ doubtful }) => doubtful).map(({ field }) => field);
+}
+
+export function show(s: Extraction): unknown {
+  const asked = isManual(s) ? "" : `: ${s.ambiguity ?? doubtfulFields(s).join(", ")}.`;
+  const refused = s.refusals.length > 0 ? `The last decision could not be carried out. ${s.refusals.join(" ")} ` : "";
+  return {
+    summary: refused + SUMMARIES[s.level as Level] + asked,
+    source: s.input.source,
+    fields: s.reports
+      .map(({ field, places: _, ...report }) => ({ field, value: s.draft[field] ?? null, ...report }))
+      .sort((a, b) => Number(b.doubtful) - Number(a.doubtful)),
+    attempts: s.attempts,
+    document: piecesOf(s),
+  };
+}
+
+function piecesOf({ input: { text }, reports }: Extraction): { text: string; field?: string }[] {
+  const marks = reports.flatMap(({ field, places }) => places.map((place) => ({ field, ...place })));
+  const pieces: { text: string; field?: string }[] = [];
+  let reached = 0;
+  for (const { field, start, end } of marks.sort((a, b) => a.start - b.start)) {
+    if (start < reached) continue;
+    pieces.push({ text: text.slice(reached, start) }, { text: text.slice(start, end), field });
+    reached = end;
+  }
+  return [...pieces, { text: text.slice(reached) }].filter((piece) => piece.text !== "");
+}
+
+/** An edit was checked when it was given. An approval is checked only now, and may send the run back to a person. */
+export async function applyDecision(s: Extraction, ctx: Context, setup: Setup): Promise<Patch> {
+  const vetoes = await vetoesOf(setup, { text: s.input.text, draft: s.draft, corrections: s.corrections }, ctx);
+  if (vetoes.length > 0)
+    return { corrections: undefined, refusals: inWords(vetoes), times_refused: s.times_refused + 1 };
+  return { corrections: undefined, refusals: [], cleared: corrected(setup, s), reviewed_by: (ctx.answer as Answer).by };
+}
