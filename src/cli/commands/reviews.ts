@@ -1,83 +1,124 @@
-import { type Answer, type Decision, type Engine, type Review, type ReviewFilter, SurefootError } from "../../index.js";
+import {
+  type Decision,
+  type Engine,
+  type GivenAnswer,
+  type Review,
+  type ReviewFilter,
+  SurefootError,
+} from "../../index.js";
 import type { GlobalOptions } from "../config.js";
+import { decideCommand, isOverdue, printReview, whoHas } from "../show-review.js";
 import { reportRun } from "../show-run.js";
-import { clip, inert, paint, print, printJson, printOutline, shortTime, warn } from "../terminal.js";
+import { clip, inert, print, printJson, shortTime, warn } from "../terminal.js";
 import { checkKindOfId } from "../usage.js";
 import { inWorkspace } from "../workspace.js";
 import { printListing } from "./listing.js";
+import { withMaskedOutput } from "./runs.js";
+
+type ActorOptions = GlobalOptions & { readonly by: string };
 
 export function listReviews(options: GlobalOptions & ReviewFilter): Promise<void> {
-  const { flow, kind, status = "open", limit } = options;
+  const { flow, kind, queue, assignee, status = "open", limit } = options;
   return inWorkspace(options, {}, (space) =>
     printListing(space, limit, {
       what: `${status} reviews`,
-      page: (page) => space.engine.reviews.list({ flow, kind, status, ...page }),
-      header: ["ID", "PRIORITY", "FLOW", "KIND", "REASON", "OPENED"],
+      page: (page) => space.engine.reviews.list({ flow, kind, queue, assignee, status, ...page }),
+      header: ["ID", "PRIORITY", "FLOW", "QUEUE", "KIND", "REASON", "OPENED", "WITH"],
       row: (review) => [
         review.id,
         review.priority,
         review.flow,
+        review.queue,
         review.kind,
-        `${review.reason}${isOverdue(review) ? ", overdue" : ""}`,
+        `${review.reason}${isOverdue(review) ? ", overdue" : ""}${review.firstAnswer && !review.closedAt ? ", 1 of 2" : ""}`,
         shortTime(review.createdAt),
+        review.answer?.by ?? review.claim?.by ?? review.assignee ?? "",
       ],
     }),
   );
 }
 
-function isOverdue({ status, deadline }: Review): boolean {
-  return status === "open" && deadline !== undefined && deadline.getTime() <= Date.now();
-}
-
-export function showReview(id: string, options: GlobalOptions): Promise<void> {
-  return inWorkspace(options, {}, async ({ engine, json, command }) => {
+export function showReview(id: string, options: GlobalOptions & { reveal?: boolean; by?: string }): Promise<void> {
+  const { reveal, by } = options;
+  if (reveal && by === undefined) {
+    throw new SurefootError("invalid_option", "--reveal records who looked.", "Add --by NAME.");
+  }
+  return inWorkspace(options, {}, async (space) => {
     checkKindOfId(id, "rev");
-    const review = await engine.reviews.get(id);
-    if (json) return printJson(review);
-    const { kind, status, priority, reason, flow, node, runId, createdAt, deadline, answer, closedAt } = review;
-    const due = deadline ? `, ${isOverdue(review) ? "overdue since" : "due"} ${shortTime(deadline)}` : "";
-    print(`${paint("bold", review.id)}  ${status} ${kind}, ${priority} priority: ${clip(reason, 200)}`);
-    print(paint("dim", `${flow} at ${node}, run ${runId}, opened ${shortTime(createdAt)}${due}\n`));
-    printOutline(review.payload);
-    if (answer && closedAt) {
-      print(`\nDecided ${shortTime(closedAt)}`);
-      printOutline(answer);
-    } else if (status === "open") {
-      print(`\n${inert(command(`reviews decide ${review.id} <decision> --by NAME`))}`);
-      printOutline(
-        Object.fromEntries(
-          Object.entries(review.choices).map(([name, does]) => [name === "edit" ? "edit --value V" : name, does]),
-        ),
-      );
-    }
+    const { reviews } = space.engine;
+    // Read first, so that the revision in the hint is never newer than the edit that is shown.
+    const review = await reviews.get(id);
+    const original = reveal && by !== undefined ? await reviews.reveal(id, { by }) : undefined;
+    // Without the flow, the value cannot be masked. The review itself was masked when it opened.
+    const form = await reviews.form(id).catch((error) => (isStranded(error) ? undefined : Promise.reject(error)));
+    const inFull = { ...review, form, original, trail: await reviews.trail(id) };
+    if (space.json) printJson(inFull);
+    else printReview(space, inFull);
   });
 }
 
-interface DecideOptions extends GlobalOptions {
-  readonly by: string;
+export function claimReview(id: string, options: ActorOptions): Promise<void> {
+  return changeReview(id, options, (reviews) => reviews.claim(id, { by: options.by }));
+}
+
+export function releaseReview(id: string, options: ActorOptions): Promise<void> {
+  return changeReview(id, options, (reviews) => reviews.release(id, { by: options.by }));
+}
+
+export function assignReview(id: string, to: string | undefined, options: ActorOptions): Promise<void> {
+  return changeReview(id, options, (reviews) => reviews.assign(id, { by: options.by, to: to ?? null }));
+}
+
+function changeReview(
+  id: string,
+  options: GlobalOptions,
+  change: (reviews: Engine["reviews"]) => Promise<Review>,
+): Promise<void> {
+  return inWorkspace(options, {}, async ({ engine, json }) => {
+    checkKindOfId(id, "rev");
+    const review = await change(engine.reviews);
+    if (json) printJson(review);
+    else print(`Review ${review.id} is ${whoHas(review) || "neither claimed nor assigned"}.`);
+  });
+}
+
+interface DecideOptions extends ActorOptions {
   readonly value?: string;
   readonly note?: string;
+  readonly revision?: string;
 }
 
 export function decideReview(id: string, word: string, options: DecideOptions): Promise<void> {
   const decision = word.toLowerCase().replaceAll("-", "_") as Decision;
+  const { by, note, revision } = options;
   return inWorkspace(options, {}, async (space) => {
     const { engine, json } = space;
     checkKindOfId(id, "rev");
-    const review = await decide(engine, id, { decision, by: options.by, note: options.note }, options.value);
-    if (!json) print(`Recorded: ${decision}, by ${clip(options.by, 200)}.\n`);
-    try {
-      if (json || review.kind !== "escalation") reportRun(space, await engine.advance(review.runId));
-    } catch (error) {
-      if (!(error instanceof SurefootError && error.code === "run_stranded")) throw error;
-      warn(`The decision is kept, and a worker that has the run's code will act on it. ${error.message}`);
-      reportRun(space, await engine.get(review.runId));
+    const review = await decide(engine, id, { decision, by, note, revision }, options.value);
+    const recorded = `Recorded: ${decision}, by ${clip(by, 200)}.`;
+    if (!json && review.status === "open") {
+      print(`${recorded} Nothing happens until a second person agrees.\n`);
+      print(`Read it:    ${inert(space.command(`reviews show ${review.id}`))}`);
+      return print(`Decide it:  ${decideCommand(space, review)}`);
     }
+    if (!json) print(`${recorded}\n`);
+    if (!json && review.kind === "escalation") return;
+    const run = await engine.advance(review.runId).catch((error) => {
+      if (!isStranded(error)) throw error;
+      warn(`The decision is kept, and a worker that has the run's code will act on it. ${error.message}`);
+      return engine.get(review.runId);
+    });
+    // Deciding must not show a reviewer what the review masked.
+    reportRun(space, await withMaskedOutput(engine, run));
   });
 }
 
+function isStranded(error: unknown): error is SurefootError {
+  return error instanceof SurefootError && error.code === "run_stranded";
+}
+
 /** A value is read as JSON where the field takes that, and as plain text otherwise. */
-async function decide(engine: Engine, id: string, answer: Answer, text: string | undefined): Promise<Review> {
+async function decide(engine: Engine, id: string, answer: GivenAnswer, text: string | undefined): Promise<Review> {
   const withValue = (value: unknown): Promise<Review> => engine.reviews.decide(id, { ...answer, value });
   const parsed = text === undefined ? undefined : parseJson(text);
   if (parsed === undefined) return withValue(text);

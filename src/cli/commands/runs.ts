@@ -1,8 +1,10 @@
-import type { RunFilter } from "../../index.js";
+import { type Engine, type Run, type RunFilter, redactValue, type SavedRecord } from "../../index.js";
+import { money } from "../amounts.js";
 import type { GlobalOptions } from "../config.js";
 import { EXIT } from "../exit-codes.js";
 import { printRun, standingOf, withoutState } from "../show-run.js";
 import { clip, inert, paint, print, printJson, printOutline, shortTime, toJson, warn } from "../terminal.js";
+import { printTimeline } from "../timeline.js";
 import { checkKindOfId } from "../usage.js";
 import { inWorkspace } from "../workspace.js";
 import { printListing } from "./listing.js";
@@ -20,15 +22,29 @@ export function listRuns(options: GlobalOptions & RunFilter & { request?: string
   );
 }
 
-export function showRun(id: string, options: GlobalOptions & { state?: boolean }): Promise<void> {
+export async function withMaskedOutput(engine: Engine, run: Run): Promise<Run> {
+  return run.output === undefined ? run : { ...run, output: await engine.redact(run.id, run.output) };
+}
+
+export function showRun(id: string, options: GlobalOptions & { state?: boolean; history?: boolean }): Promise<void> {
   return inWorkspace(options, {}, async (space) => {
     checkKindOfId(id, "run");
-    const run = await space.engine.get(id);
-    const history = await space.engine.history(id);
-    if (space.json) return printJson({ ...(options.state ? run : withoutState(run)), history });
+    const { engine } = space;
+    const run = options.state ? await engine.get(id) : await withMaskedOutput(engine, await engine.get(id));
+    if (space.json) {
+      const [spans, history] = [await engine.spans(id), await engine.history(id)];
+      return printJson({ ...(options.state ? run : withoutState(run)), spans, history });
+    }
     printRun(space, run);
-    print(`\n${paint("bold", "History")}`);
-    for (const { at, text } of history) print(`  ${paint("dim", shortTime(at))}  ${clip(text, 300)}`);
+    if (options.history) {
+      print(`\n${paint("bold", "History")}`);
+      for (const { at, text } of await engine.history(id))
+        print(`  ${paint("dim", shortTime(at))}  ${clip(text, 300)}`);
+    } else {
+      const cost = run.cost > 0 ? `, the request has cost ${money(run.cost, "USD")}` : "";
+      print(`\n${paint("bold", "Timeline")}  ${paint("dim", `from ${shortTime(run.createdAt)}${cost}`)}`);
+      printTimeline(await engine.spans(id));
+    }
     if (run.error?.stack) print(`\n${inert(run.error.stack)}`);
     if (!options.state) return;
     print(`\n${paint("bold", "State")}`);
@@ -48,13 +64,31 @@ export function cancelRun(id: string, options: GlobalOptions & { reason?: string
   });
 }
 
-export function listRecords(collection: string, options: GlobalOptions & { limit?: number }): Promise<void> {
-  return inWorkspace(options, {}, (space) =>
-    printListing(space, options.limit, {
+export function listRecords(
+  collection: string,
+  options: GlobalOptions & { limit?: number; raw?: boolean },
+): Promise<void> {
+  return inWorkspace(options, {}, (space) => {
+    const { engine } = space;
+    // IDs are masked too, so the one that the next page starts after is kept here.
+    let after: string | undefined;
+    return printListing(space, options.limit, {
       what: `records in ${clip(collection, 60)}`,
-      page: (page) => space.engine.records.list(collection, page),
+      page: async ({ limit }) => {
+        const records = await engine.records.list(collection, { limit, after });
+        after = records.at(-1)?.id;
+        return options.raw ? records : Promise.all(records.map((record) => maskRecord(engine, record)));
+      },
       header: ["ID", "RUN", "SAVED", "VALUE"],
       row: ({ id, runId, savedAt, value }) => [id, runId ?? "", shortTime(savedAt), toJson(value) ?? ""],
-    }),
-  );
+    });
+  });
+}
+
+/** The ID goes with the value, so that what a sensitive field holds is masked in both. */
+async function maskRecord(engine: Engine, record: SavedRecord): Promise<SavedRecord> {
+  const content = [record.id, record.value];
+  const masked = record.runId === undefined ? redactValue(content) : await engine.redact(record.runId, content);
+  const [id, value] = Array.isArray(masked) ? masked : [masked, masked];
+  return { ...record, id, value };
 }

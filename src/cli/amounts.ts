@@ -1,0 +1,34 @@
+// Figures as people read them. A dash stands for one that does not exist.
+
+const UNITS = [
+  ["d", 86_400_000],
+  ["h", 3_600_000],
+  ["min", 60_000],
+  ["s", 1000],
+] as const;
+
+export function duration(ms: number | null | undefined): string {
+  if (ms === null || ms === undefined) return "-";
+  const [unit, size] = UNITS.find(([, size]) => ms >= size) ?? ["ms", 1];
+  return `${Number((ms / size).toFixed(size === 1 ? 0 : 1))} ${unit}`;
+}
+
+export function percent(share: number | null): string {
+  if (share === null) return "-";
+  // Rounding must not hide that something happened, or that something did not.
+  if (share > 0 && share < 0.001) return "<0.1%";
+  return share > 0.999 && share < 1 ? ">99.9%" : `${(share * 100).toFixed(1)}%`;
+}
+
+/** A call costs a fraction of a cent, which two decimals would show as nothing. */
+export function money(amount: number | null, code: string): string {
+  if (amount === null) return "-";
+  const digits = amount > 0 && amount < 0.1 ? { maximumSignificantDigits: 2 } : TWO_DECIMALS;
+  return `${amount.toLocaleString("en", digits)} ${code}`;
+}
+
+const TWO_DECIMALS = { minimumFractionDigits: 2, maximumFractionDigits: 2 };
+
+export function whole(count: number): string {
+  return count.toLocaleString("en");
+}

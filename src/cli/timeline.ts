@@ -1,0 +1,55 @@
+import type { TraceSpan } from "../index.js";
+import { duration, money } from "./amounts.js";
+import { clip, paint, print, width } from "./terminal.js";
+
+const BAR = 24;
+const LABEL = 40;
+const DEEPEST_INDENT = 8;
+
+/** Draws each span under its parent. Time spent waiting for people is left out of the scale, which it would fill. */
+export function printTimeline(spans: readonly TraceSpan[]): void {
+  const starts = workingStarts(spans);
+  const endOf = (span: TraceSpan): number => (starts.get(span) ?? 0) + (span.kind === "review" ? 0 : (span.ms ?? 0));
+  const total = spans.reduce((latest, span) => Math.max(latest, endOf(span)), 1);
+  const column = (ms: number): number => Math.max(0, Math.min(BAR - 1, Math.floor((ms / total) * BAR)));
+  const children = new Map<string | undefined, TraceSpan[]>(spans.map(({ id }) => [id, []])).set(undefined, []);
+  for (const span of spans) children.get(span.parentId)?.push(span);
+
+  function draw(span: TraceSpan, depth: number, outerInput?: string): void {
+    const indent = "  ".repeat(Math.min(depth, DEEPEST_INDENT) + 1);
+    const [from, to] = [column(starts.get(span) ?? 0), column(endOf(span))];
+    const bar = ("·".repeat(from) + (span.kind === "review" ? "◆" : "█").repeat(to - from + 1)).padEnd(BAR, "·");
+    const isRepeat = span.attempt !== undefined && (span.attempt > 1 || span.kind === "attempt");
+    const name = clip(`${span.kind} ${span.name}${isRepeat ? ` #${span.attempt}` : ""}`, LABEL - indent.length);
+    const [mark, colour] = MARKS[`${span.success}`];
+    const time = span.ms !== undefined ? duration(span.ms) : span.kind === "review" ? "waiting" : "no end";
+    const cost = span.cost ? `  ${money(span.cost, "USD")}` : "";
+    const label = `${indent}${paint(colour, mark)} ${name.padEnd(LABEL - indent.length)}`;
+    print(`${label} ${paint(colour, bar)} ${time.padStart(8)}${cost}`);
+    const note = (word: string, text: string | undefined): void => {
+      if (text) print(paint("dim", `${indent}    ${word} ${clip(text, width() - indent.length - word.length - 5)}`));
+    };
+    // A node's input is the whole state, and much the same from one node to the next.
+    const input = span.kind === "node" ? undefined : span.input;
+    if (input !== outerInput) note("in:", input);
+    const inner = children.get(span.id) ?? [];
+    for (const child of inner) draw(child, depth + 1, input ?? outerInput);
+    // What a span only passes on is shown once, where it arose.
+    if (span.output !== inner.at(-1)?.output) note("out:", span.output);
+    if (span.error !== inner.at(-1)?.error) note("error:", span.error);
+    note("next:", span.next);
+  }
+  for (const span of children.get(undefined) ?? []) draw(span, 0);
+}
+
+const MARKS = { true: ["✓", "green"], false: ["✗", "red"], undefined: ["…", "yellow"] } as const;
+
+function workingStarts(spans: readonly TraceSpan[]): Map<TraceSpan, number> {
+  const starts = new Map<TraceSpan, number>();
+  let origin = spans[0]?.start.getTime() ?? 0;
+  for (const span of spans) {
+    starts.set(span, span.start.getTime() - origin);
+    if (span.kind === "review") origin += span.ms ?? 0;
+  }
+  return starts;
+}
