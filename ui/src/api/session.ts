@@ -1,0 +1,39 @@
+import { createContext, use } from "react";
+import { endSession, get, post, request } from "./client.js";
+import type { Me, Role, User } from "./types.js";
+
+export const RETURN_TO = "surefoot.return-to";
+
+export const UserContext = createContext<User>({ name: "", roles: [], mayReveal: false });
+
+export function useUser(): User {
+  return use(UserContext);
+}
+
+export function may({ roles }: User, role: Role): boolean {
+  return roles.includes(role) || roles.includes("admin");
+}
+
+export function isSelf({ name }: User, other: string | undefined): boolean {
+  return other?.trim().toLowerCase() === name.trim().toLowerCase();
+}
+
+/** Finishes a sign-in that the address carries, if it does. Its secret leaves the address first. */
+export async function arrive(): Promise<Me & { problem?: string }> {
+  const { hash, search, pathname } = location;
+  const secret = /^#sign-in=(.+)/.exec(hash)?.[1];
+  if (!secret && !new URLSearchParams(search).has("state")) return get("me");
+  history.replaceState(null, "", pathname + (sessionStorage.getItem(RETURN_TO) ?? ""));
+  sessionStorage.removeItem(RETURN_TO);
+  try {
+    return await (secret ? post<Me>("session", { secret }) : post<Me>("session/oidc/finish", { query: search }));
+  } catch (error) {
+    return { ...(await get<Me>("me")), problem: (error as Error).message };
+  }
+}
+
+export async function signOut(): Promise<void> {
+  await request("session", { method: "DELETE" });
+  for (const key of Object.keys(sessionStorage)) if (key.startsWith("surefoot.")) sessionStorage.removeItem(key);
+  endSession();
+}

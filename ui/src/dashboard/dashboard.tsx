@@ -1,0 +1,85 @@
+import { useQuery } from "@tanstack/react-query";
+import { ChartColumn } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { get, withQuery } from "../api/client.js";
+import { may, useUser } from "../api/session.js";
+import type { Report } from "../api/types.js";
+import { Select } from "../parts/select.js";
+import { Empty, Failed, Loading } from "../parts/states.js";
+import { DAY, HOUR, useNow } from "../text/time.js";
+import { words } from "../text/words.js";
+import { FlowReport, type Period } from "./flow-report.js";
+import { Breakers, FailedDeliveries, Queues } from "./health.js";
+
+const RANGES = [
+  ["1", "Last 24 hours"],
+  ["7", "Last 7 days"],
+  ["30", "Last 30 days"],
+  ["90", "Last 90 days"],
+] as const;
+
+export default function Dashboard(): ReactNode {
+  const user = useUser();
+  const [days, setDays] = useState("7");
+  const [name, setName] = useState<string>();
+  const periods = periodsOf(Number(days), useNow());
+  const query = { from: new Date(periods[0]?.start ?? 0).toISOString(), by: days === "1" ? "hour" : "day" };
+  const {
+    data: report,
+    error,
+    refetch,
+  } = useQuery({
+    queryKey: ["report", query],
+    queryFn: () => get<Report>(withQuery("report", query)),
+    refetchInterval: 15_000,
+  });
+  const flows = report?.flows.toSorted((a, b) => b.runs - a.runs) ?? [];
+  const flow = flows.find((candidate) => candidate.flow === name) ?? flows[0];
+  return (
+    <div className="page">
+      <header className="page-heading">
+        <div>
+          <h1>Dashboard</h1>
+          <p className="muted">What is waiting now, and how each flow has been doing.</p>
+        </div>
+      </header>
+      {may(user, "admin") && <FailedDeliveries />}
+      <div className="tiles">
+        <Queues />
+        {report && <Breakers breakers={report.breakers} />}
+      </div>
+      <div className="page-heading">
+        <h2 className="section-title">{flow ? `${words(flow.flow)} flow` : "Flows"}</h2>
+        <div className="buttons">
+          {flow && (
+            <Select
+              label="Flow"
+              value={flow.flow}
+              options={flows.map(({ flow }) => [flow, words(flow)])}
+              onChange={setName}
+            />
+          )}
+          <Select label="Period" value={days} options={RANGES} onChange={setDays} />
+        </div>
+      </div>
+      {!report && (error ? <Failed error={error} retry={refetch} /> : <Loading />)}
+      {report && flow && <FlowReport flow={flow} currency={report.currency} periods={periods} />}
+      {report && !flow && (
+        <Empty icon={ChartColumn} title="No runs in this period">
+          Figures appear once a run has ended or reached a person.
+        </Empty>
+      )}
+    </div>
+  );
+}
+
+/** Every period of the range, so that a quiet one shows as a gap. The report's days are those of UTC. */
+function periodsOf(days: number, now: number): Period[] {
+  const [step, length] = days === 1 ? [HOUR, 24] : [DAY, days];
+  const style: Intl.DateTimeFormatOptions =
+    days === 1 ? { timeStyle: "short" } : { day: "numeric", month: "short", timeZone: "UTC" };
+  return Array.from({ length }, (_, index) => {
+    const start = now - (now % step) - (length - 1 - index) * step;
+    return { start, label: new Date(start).toLocaleString(undefined, style) };
+  });
+}

@@ -1,0 +1,18 @@
+import { isFields } from "../payload/shapes.js";
+import { lookUp } from "../text/words.js";
+
+export interface Change {
+  readonly path: string;
+  readonly before: unknown;
+  readonly after: unknown;
+}
+
+export function changesBetween(before: unknown, after: unknown, path = ""): Change[] {
+  if (!isFields(after) || !isFields(before ?? {})) {
+    return JSON.stringify(before ?? null) === JSON.stringify(after ?? null) ? [] : [{ path, before, after }];
+  }
+  const old = isFields(before) ? before : {};
+  return Object.keys({ ...old, ...after }).flatMap((key) =>
+    changesBetween(lookUp(old, key), lookUp(after, key), path ? `${path}.${key}` : key),
+  );
+}

@@ -1,0 +1,19 @@
+import "./styles/index.css";
+import { QueryClientProvider } from "@tanstack/react-query";
+import { createRoot } from "react-dom/client";
+import { Router } from "wouter";
+import { useHashLocation } from "wouter/use-hash-location";
+import { queries } from "./api/client.js";
+import { App } from "./shell/app.js";
+import { applyTheme } from "./shell/settings.js";
+
+applyTheme();
+// Opening a sign-in link in a tab that already shows the app changes only the fragment.
+addEventListener("hashchange", () => location.hash.startsWith("#sign-in=") && location.reload());
+createRoot(document.getElementById("app") as HTMLElement).render(
+  <QueryClientProvider client={queries}>
+    <Router hook={useHashLocation}>
+      <App />
+    </Router>
+  </QueryClientProvider>,
+);

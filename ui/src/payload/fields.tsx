@@ -1,0 +1,65 @@
+import { TextSearch } from "lucide-react";
+import { type ReactNode, use } from "react";
+import { Badge } from "../parts/badge.js";
+import { Meter } from "../parts/meter.js";
+import { sentence, words } from "../text/words.js";
+import { LinkingContext } from "./linking.js";
+import { type FieldReading, isText, type Piece, without } from "./shapes.js";
+import { Text } from "./text.js";
+import { Value } from "./value.js";
+
+interface FieldsProps {
+  fields: readonly FieldReading[];
+  document?: readonly Piece[];
+}
+
+export function FieldList({ fields, document = [] }: FieldsProps): ReactNode {
+  const { active, point } = use(LinkingContext);
+  const sourced = new Set(document.map((piece) => piece.field));
+  const ordered = fields.toSorted((a, b) => Number(Boolean(b.doubtful)) - Number(Boolean(a.doubtful)));
+  return (
+    <ul className="fields">
+      {ordered.map((reading) => {
+        const { field, value, confidence, doubtful } = reading;
+        const more = without(reading, "field", "value", "confidence", "doubtful", "problems");
+        return (
+          <li key={field} data-field={field} data-active={active === field} className={doubtful ? "doubtful" : ""}>
+            <div className="field-name">
+              {words(field)}
+              {Boolean(doubtful) && <Badge tone="warn">Check this</Badge>}
+            </div>
+            <div className="field-value">
+              <Value value={value} />
+              <Problems reading={reading} />
+              {more && <Value value={more} />}
+            </div>
+            <div className="field-tools">
+              {typeof confidence === "number" && <Meter share={confidence} tone={doubtful ? "warn" : "good"} />}
+              <button
+                type="button"
+                className="quiet icon small"
+                disabled={!sourced.has(field)}
+                aria-label={`Find ${words(field)} in the document`}
+                title="Find in the document"
+                onClick={() => point(field, "source")}
+              >
+                <TextSearch size={16} />
+              </button>
+            </div>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+export function Problems({ reading }: { reading: FieldReading | undefined }): ReactNode {
+  const problems = [reading?.problems ?? []]
+    .flat()
+    .map((problem) => (isText(problem) ? sentence(problem) : JSON.stringify(problem)));
+  return [...new Set(problems)].map((problem) => (
+    <p key={problem} className="problem">
+      <Text>{problem}</Text>
+    </p>
+  ));
+}

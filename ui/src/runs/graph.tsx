@@ -1,0 +1,121 @@
+import dagre from "@dagrejs/dagre";
+import { type ReactNode, useMemo } from "react";
+import type { FlowInfo } from "../api/types.js";
+import { EXITS, placeName } from "../text/places.js";
+import { words } from "../text/words.js";
+
+interface Point {
+  x: number;
+  y: number;
+}
+
+interface Layout {
+  width: number;
+  height: number;
+  boxes: (FlowInfo["nodes"][number] & Point & { width: number })[];
+  lines: { from: string; to: string; points: Point[]; labels: string[] }[];
+}
+
+const HEIGHT = 32;
+const LETTER_WIDTH = 6.8;
+
+export function Graph({ flow, path }: { flow: FlowInfo; path: readonly string[] }): ReactNode {
+  const { width, height, boxes, lines } = useMemo(() => layOut(flow), [flow]);
+  const isTaken = ({ from, to }: Layout["lines"][number]): boolean =>
+    path.some((name, step) => name === from && path[step + 1] === to);
+  return (
+    <svg
+      className="graph"
+      role="img"
+      aria-label={`Path taken: ${path.map(placeName).join(", ")}`}
+      viewBox={`0 0 ${width} ${height}`}
+      width={width}
+    >
+      <defs>
+        {["idle", "taken"].map((state) => (
+          <marker
+            key={state}
+            id={`arrow-${state}`}
+            className={state}
+            viewBox="0 0 8 8"
+            refX={7}
+            refY={4}
+            markerWidth={8}
+            markerHeight={8}
+            markerUnits="userSpaceOnUse"
+            orient="auto"
+          >
+            <path d="M0 0 8 4 0 8z" />
+          </marker>
+        ))}
+      </defs>
+      {lines
+        .toSorted((a, b) => Number(isTaken(a)) - Number(isTaken(b)))
+        .map((line) => {
+          const state = isTaken(line) ? "taken" : "idle";
+          return (
+            <path
+              key={`${line.from} ${line.to}`}
+              className={`line ${state}`}
+              d={curve(line.points)}
+              markerEnd={`url(#arrow-${state})`}
+            >
+              <title>{line.labels.filter(Boolean).map(words).join(", ")}</title>
+            </path>
+          );
+        })}
+      {boxes.map(({ name, kind, x, y, width }) => {
+        const tone = kind === "exit" ? EXITS[name]?.tone : kind === "review" ? "warn" : "good";
+        return (
+          <g
+            key={name}
+            className={`box ${path.includes(name) ? `taken ${tone}` : ""} ${path.at(-1) === name ? "last" : ""}`}
+          >
+            <rect
+              x={x - width / 2}
+              y={y - HEIGHT / 2}
+              width={width}
+              height={HEIGHT}
+              rx={kind === "exit" ? HEIGHT / 2 : 7}
+            />
+            <text x={x} y={y}>
+              {placeName(name)}
+            </text>
+          </g>
+        );
+      })}
+    </svg>
+  );
+}
+
+function layOut({ nodes, arrows }: FlowInfo): Layout {
+  const graph = new dagre.graphlib.Graph();
+  graph.setGraph({ ranksep: 28, nodesep: 18, edgesep: 14, marginx: 6, marginy: 6 });
+  // Names are prefixed, because the library keeps them as the keys of plain objects.
+  for (const { name } of nodes)
+    graph.setNode(`.${name}`, { width: placeName(name).length * LETTER_WIDTH + 26, height: HEIGHT });
+  const pairs = new Map<string, { from: string; to: string; labels: string[] }>();
+  for (const { from, to, label } of arrows) {
+    if (from === to) continue;
+    pairs.set(`${from} ${to}`, { from, to, labels: [...(pairs.get(`${from} ${to}`)?.labels ?? []), label] });
+    graph.setEdge(`.${from}`, `.${to}`, {});
+  }
+  dagre.layout(graph);
+  const { width = 0, height = 0 } = graph.graph();
+  return {
+    width,
+    height,
+    boxes: nodes.map((node) => ({ ...graph.node(`.${node.name}`), ...node })),
+    lines: [...pairs.values()].map((pair) => ({ ...pair, points: graph.edge(`.${pair.from}`, `.${pair.to}`).points })),
+  };
+}
+
+function curve(points: Point[]): string {
+  return points
+    .map(({ x, y }, index) => {
+      const next = points[index + 1];
+      if (index === 0 || !next) return `${index === 0 ? "M" : "L"}${x} ${y}`;
+      return `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}`;
+    })
+    .join("");
+}

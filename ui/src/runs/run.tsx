@@ -1,0 +1,144 @@
+import { useMutation, useQuery } from "@tanstack/react-query";
+import { type ReactNode, useState } from "react";
+import { Link, useLocation } from "wouter";
+import { get, post, queries } from "../api/client.js";
+import { useFlows } from "../api/hooks.js";
+import { may, useUser } from "../api/session.js";
+import type { RunDetail } from "../api/types.js";
+import { Card } from "../parts/card.js";
+import { Dialog } from "../parts/dialog.js";
+import { Failed, Loading, Notice } from "../parts/states.js";
+import { Ago } from "../parts/when.js";
+import { isFields, isText, without } from "../payload/shapes.js";
+import { Value } from "../payload/value.js";
+import { InputForm } from "../submit/input-form.js";
+import { reasonTitle } from "../text/reasons.js";
+import { money, words } from "../text/words.js";
+import { Graph } from "./graph.js";
+import { RunList } from "./run-list.js";
+import { RunStatus } from "./status.js";
+import { Timeline } from "./timeline.js";
+
+const REFRESH_MS: Readonly<Partial<Record<RunDetail["status"], number>>> = {
+  queued: 1000,
+  running: 1000,
+  waiting: 4000,
+};
+
+export default function Run({ id }: { id: string }): ReactNode {
+  const user = useUser();
+  const [, navigate] = useLocation();
+  const flows = useFlows().data;
+  const {
+    data: run,
+    error,
+    refetch,
+  } = useQuery({
+    queryKey: ["runs", "one", id],
+    queryFn: () => get<RunDetail>(`runs/${encodeURIComponent(id)}`),
+    refetchInterval: ({ state: { data } }) => (data && REFRESH_MS[data.status]) ?? false,
+  });
+  if (!run) return error ? <Failed error={error} retry={refetch} /> : <Loading />;
+  const flow = flows?.find(({ name, version }) => name === run.flow && version === run.version);
+  return (
+    <div className="page">
+      <header className="page-heading">
+        <div>
+          <div className="title">
+            <h1>{words(run.flow)} run</h1>
+            <RunStatus run={run} />
+          </div>
+          <p className="facts">
+            {run.reason && <span>{reasonTitle(run.reason)}</span>}
+            <Ago time={run.createdAt} />
+            {run.cost > 0 && <span>{money(run.cost)}</span>}
+            <span>{run.id}</span>
+          </p>
+        </div>
+        <div className="buttons">
+          {run.mayCancel && <Cancel id={run.id} />}
+          {run.reviewId && may(user, "reviewer") && (
+            <Link href={`/reviews/${run.reviewId}`} className="button primary">
+              Open the review
+            </Link>
+          )}
+        </div>
+      </header>
+      {run.error && <Notice tone="bad">{run.error}</Notice>}
+      <div className="payload">
+        <div className="column">
+          {run.output != null && <Output output={run.output} isFinal={run.status === "done"} />}
+          {run.mayReply && (
+            <Card title="Your reply" className="proposal">
+              <InputForm
+                draftKey={`reply.${run.id}`}
+                schema={flow?.input}
+                action="Send reply"
+                isReply
+                send={(input, key) => post(`runs/${run.id}/reply`, { input }, key)}
+                onSent={(next) => navigate(`/runs/${next.id}`)}
+              />
+            </Card>
+          )}
+          {run.spans.length > 0 && (
+            <Card title="Timeline">
+              <Timeline spans={run.spans} />
+            </Card>
+          )}
+          {run.linked.length > 1 && (
+            <Card title="Runs of this request" className="flush">
+              <RunList runs={run.linked} current={run.id} />
+            </Card>
+          )}
+        </div>
+        <div className="column">
+          {flow && (
+            <Card title="Path taken">
+              <Graph flow={flow} path={run.path} />
+            </Card>
+          )}
+        </div>
+      </div>
+    </div>
+  );
+}
+
+function Output({ output, isFinal }: { output: unknown; isFinal: boolean }): ReactNode {
+  const answer = isFields(output) && isText(output.answer) ? output.answer : undefined;
+  const rest = answer === undefined ? undefined : without(output as object, "answer");
+  return (
+    <Card title={isFinal ? "Result" : "Result so far"} className="lead">
+      <Value value={answer ?? output} />
+      {rest && (
+        <details>
+          <summary>More details</summary>
+          <Value value={rest} />
+        </details>
+      )}
+    </Card>
+  );
+}
+
+function Cancel({ id }: { id: string }): ReactNode {
+  const [isAsking, setAsking] = useState(false);
+  const cancel = useMutation({
+    mutationFn: () => post<RunDetail>(`runs/${id}/cancel`),
+    onSuccess: (run) => queries.setQueryData(["runs", "one", id], run),
+  });
+  return (
+    <>
+      <button type="button" onClick={() => setAsking(true)}>
+        Cancel run
+      </button>
+      {isAsking && (
+        <Dialog title="Cancel this run?" onClose={() => setAsking(false)}>
+          <p>It stops for good, and its review is closed. Actions that it has already taken are not undone.</p>
+          {cancel.error && <Notice tone="bad">{cancel.error.message}</Notice>}
+          <button type="button" className="primary" disabled={cancel.isPending} onClick={() => cancel.mutate()}>
+            Yes, cancel it
+          </button>
+        </Dialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,74 @@
+import { type ReactNode, useState } from "react";
+import type { Span } from "../api/types.js";
+import { Value } from "../payload/value.js";
+import { dateAndTime, duration } from "../text/time.js";
+import { count, inWords, money, words } from "../text/words.js";
+
+const AT_FIRST = 200;
+const KINDS: Readonly<Partial<Record<Span["kind"], string>>> = { node: "Step", step: "Task", effect: "Action" };
+
+export function Timeline({ spans }: { spans: readonly Span[] }): ReactNode {
+  const [limit, setLimit] = useState(AT_FIRST);
+  const depths = new Map<string | undefined, number>();
+  for (const { id, parentId } of spans) depths.set(id, (depths.get(parentId) ?? -1) + 1);
+  const place = scaleOf(spans);
+  return (
+    <div className="timeline">
+      {spans.slice(0, limit).map((span) => {
+        const start = Date.parse(span.start);
+        const [left, right] = [place(start), place(start + (span.ms ?? 0))];
+        const tone = span.success === false ? "bad" : span.kind === "review" ? "warn" : "good";
+        const unfinished = span.kind === "review" ? "Waiting" : "Unfinished";
+        return (
+          <details key={span.id}>
+            <summary>
+              <span className="clipped" style={{ paddingInlineStart: Math.min(6, depths.get(span.id) ?? 0) * 14 }}>
+                {words(span.name)}
+                {span.success === false && <span className="due bad"> failed</span>}
+              </span>
+              <span className={`lane ${tone}`}>
+                <span style={{ left: `${left * 98}%`, width: `${(right - left) * 98}%` }} />
+              </span>
+              <span className="muted">{span.ms === undefined ? unfinished : duration(span.ms)}</span>
+            </summary>
+            <Value value={detailsOf(span)} />
+          </details>
+        );
+      })}
+      {spans.length > limit && (
+        <button type="button" className="more" onClick={() => setLimit(limit * 5)}>
+          Show more ({count(spans.length - limit)} left)
+        </button>
+      )}
+    </div>
+  );
+}
+
+/** From a time to a share of the width. Waits for people are drawn short, or hours would flatten the milliseconds. */
+function scaleOf(spans: readonly Span[]): (time: number) => number {
+  const first = Date.parse(spans[0]?.start ?? "");
+  const last = spans.reduce((latest, { start, ms = 0 }) => Math.max(latest, Date.parse(start) + ms), first);
+  const waits = spans
+    .filter(({ kind }) => kind === "review")
+    .map(({ start, ms = 0 }) => ({ from: Date.parse(start), ms }));
+  const longest = Math.max(1, (last - first - waits.reduce((sum, { ms }) => sum + ms, 0)) / 4);
+  const squeezed = (time: number): number =>
+    waits.reduce((at, { from, ms }) => at - Math.max(0, Math.min(time - from, ms) - longest), time - first);
+  const total = Math.max(1, squeezed(last));
+  return (time) => squeezed(time) / total;
+}
+
+function detailsOf({ kind, start, attempt, input, output, error, next, cost, attributes }: Span): object {
+  const details = {
+    kind: KINDS[kind] ?? words(kind),
+    started: dateAndTime(start),
+    attempt,
+    error,
+    given: input,
+    result: output,
+    next: next && inWords(next),
+    cost: cost ? money(cost) : undefined,
+    attributes,
+  };
+  return Object.fromEntries(Object.entries(details).filter(([, detail]) => detail !== undefined));
+}

@@ -1,0 +1,78 @@
+import { ChartColumn, Inbox, type LucideIcon, Plus, Workflow } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { Link, useLocation } from "wouter";
+import { useCounts, useLiveReviews } from "../api/hooks.js";
+import { may, useUser } from "../api/session.js";
+import logo from "../logo.svg";
+import { Badge } from "../parts/badge.js";
+import { useShortcuts } from "../parts/shortcuts.js";
+import { count } from "../text/words.js";
+import { Settings } from "./settings.js";
+
+export function TopBar(): ReactNode {
+  const user = useUser();
+  const [showsSettings, setShowsSettings] = useState(false);
+  const isReviewer = may(user, "reviewer");
+  useShortcuts({ "?": () => setShowsSettings(true) });
+  return (
+    <header className="top-bar">
+      <span className="brand">
+        <img src={logo} alt="" width={24} height={24} /> <span className="wide-only">Surefoot</span>
+      </span>
+      <nav aria-label="Main">
+        {isReviewer && (
+          <Tab to="/reviews" icon={Inbox} label="Inbox">
+            <OpenCount />
+          </Tab>
+        )}
+        <Tab to="/runs" icon={Workflow} label="Runs" />
+        {isReviewer && <Tab to="/dashboard" icon={ChartColumn} label="Dashboard" />}
+        {may(user, "submitter") && <Tab to="/new" icon={Plus} label="New request" />}
+      </nav>
+      {isReviewer && <Connection />}
+      <button
+        type="button"
+        className="quiet account"
+        aria-label={`${user.name}: settings and shortcuts`}
+        onClick={() => setShowsSettings(true)}
+      >
+        <span className="wide-only">{user.name}</span>
+        <span className="avatar">{[...user.name][0]?.toUpperCase()}</span>
+      </button>
+      {showsSettings && <Settings onClose={() => setShowsSettings(false)} />}
+    </header>
+  );
+}
+
+interface TabProps {
+  to: string;
+  icon: LucideIcon;
+  label: string;
+  children?: ReactNode;
+}
+
+function Tab({ to, icon: Icon, label, children }: TabProps): ReactNode {
+  const [location] = useLocation();
+  const isCurrent = location.startsWith(to);
+  return (
+    <Link href={to} aria-current={isCurrent ? "page" : undefined}>
+      {isCurrent && <title>{`${label} · Surefoot`}</title>}
+      <Icon size={17} />
+      <span className={isCurrent ? undefined : "wide-only"}>{label}</span>
+      {children}
+    </Link>
+  );
+}
+
+function OpenCount(): ReactNode {
+  const open = useCounts().data?.open ?? 0;
+  return open > 0 && <span className="tally">{count(open)}</span>;
+}
+
+function Connection(): ReactNode {
+  return (
+    <span role="status" className="connection">
+      {!useLiveReviews() && <Badge tone="warn">Reconnecting…</Badge>}
+    </span>
+  );
+}
