@@ -75,6 +75,20 @@ function withNameSpans({ text, gold }) {
   };
 }
 
+/** In the clinical sentences, «marks» enclose each identifier. */
+function withMarkedSpans(line) {
+  const marked = Array.from(line.matchAll(/«([^»]*)»/g), ({ 1: value, index }, count) => {
+    const start = index - 2 * count;
+    return { start, end: start + value.length, type: "HIPAA" };
+  });
+  return { text: line.replace(/[«»]/g, ""), spans: marked };
+}
+
+function clinical(set) {
+  const path = new URL(`../../src/privacy/fixtures/clinical-${set}.txt`, import.meta.url);
+  return readFileSync(path, "utf8").trim().split("\n").map(withMarkedSpans);
+}
+
 function byType(rows) {
   const types = new Set(
     rows.flatMap(({ spans }) => spans.map(({ type }) => type)).filter((type) => !UNSCORED.has(type)),
@@ -106,6 +120,8 @@ console.table({
   "Presidio, structured": score(presidio, (type) => STRUCTURED.test(type)),
   ...inHalves("UNER", uner, (_, index) => Math.floor(index / 50)),
   ...inHalves("ACI-Bench", notes.map(withNameSpans), (_, index) => index),
+  "Clinical, tuned on": score(clinical("tuning")),
+  "Clinical, held out": score(clinical("held-out")),
   Banking77: score(banking),
 });
 console.table(byType(presidio), ["spans", "recall %"]);

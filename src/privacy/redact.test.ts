@@ -45,6 +45,13 @@ describe("redact", () => {
   });
 });
 
+describe("a long text", () => {
+  it("keeps dates that are far from any mention of a patient", () => {
+    const { text } = redact(`Admitted 03/14/2024.\n${"Nothing happened.\n".repeat(2000)}Built 03/15/2024. Ask Okafor.`);
+    expect(text).toMatch(/^Admitted \[DATE\].*Built 03\/15\/2024\. Ask \[PERSON\]/s);
+  });
+});
+
 describe("known values", () => {
   it.each([
     ["ANA   lima wrote", "Ana Lima", "[PERSON] wrote"],

@@ -3,6 +3,7 @@ import { detectAll } from "./detectors/index.js";
 import { KnownValues } from "./known-values.js";
 import { type Namer, namerFor, type Placeholders } from "./placeholders.js";
 import { BLANK, scanView } from "./scan-view.js";
+import { sectionsOf } from "./sections.js";
 import { mergeSpans, replaceSpans, type Span } from "./span.js";
 import { type Detector, runDetectors } from "./user-detectors.js";
 
@@ -29,7 +30,7 @@ export interface Redaction {
   spans: Span[];
 }
 
-const MAX_PASSES = 6;
+const MAX_PASSES = 8;
 
 /** Replaces personal data and secrets with placeholders such as `[EMAIL]`. Redacting the result changes nothing. */
 export function redact(text: string, options: RedactOptions & WithDetectors): Promise<Redaction>;
@@ -63,13 +64,21 @@ export function mask(text: string, spans: readonly Span[], name: Namer): string 
 export function findSpans(text: string, known: KnownValues, given: readonly Span[] = []): Span[] {
   let view = scanView(text);
   let spans: Span[] = [];
+  let sections = sectionsOf(view);
   for (let pass = 0; pass < MAX_PASSES; pass++) {
     const found = pass === 0 ? mergeSpans(given).flatMap((span) => aroundBlanks(view, span)) : [];
-    detectAll(view, found);
+    for (const { start, end } of sections) {
+      const own: Span[] = [];
+      detectAll(view.slice(start, end), own);
+      for (const span of own) found.push({ start: span.start + start, end: span.end + start, type: span.type });
+    }
     known.detect(view, found);
     if (found.length === 0) return spans;
     const fresh = mergeSpans(found);
-    view = replaceSpans(view, fresh, (span) => BLANK.repeat(span.end - span.start));
+    const before = view;
+    const after = replaceSpans(view, fresh, (span) => BLANK.repeat(span.end - span.start));
+    sections = sections.filter(({ start, end }) => before.slice(start, end) !== after.slice(start, end));
+    view = after;
     spans = pass === 0 ? fresh : mergeSpans([...spans, ...fresh]);
   }
   // Only contrived text keeps uncovering more. Hiding all of it is safe and keeps the time linear.

@@ -18,13 +18,18 @@ const LOOKALIKES: readonly (readonly [RegExp, (character: string) => string])[] 
   [/[\u0966-\u096f\u09e6-\u09ef]/g, (digit) => String((digit.charCodeAt(0) % 16) - 6)],
 ];
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's colour code starts with one.
+const COLOUR_CODE = /\x1b\[[\d;]{0,20}m/g;
+
 export function blankOut(text: string): string {
   return BLANK.repeat(text.length);
 }
 
-/** Blanks placeholders, and gives look-alike spaces, dashes, quotes and digits their ASCII form. */
+/** Blanks placeholders, turns colour codes into spaces, and gives look-alike spaces, dashes, quotes and digits their ASCII form. */
 export function scanView(text: string): string {
-  let view = text.includes("[") ? text.replace(BUILT_IN_PLACEHOLDER, blankOut) : text;
+  let view = text.includes("[")
+    ? text.replace(BUILT_IN_PLACEHOLDER, blankOut).replace(COLOUR_CODE, (code) => " ".repeat(code.length))
+    : text;
   if (/[\u00a0-\uffff]/.test(view)) for (const [pattern, plain] of LOOKALIKES) view = view.replace(pattern, plain);
   return view;
 }

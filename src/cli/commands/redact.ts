@@ -82,7 +82,9 @@ const prose: Format = (text, isLast) => {
   const limit = text.length - 8192;
   const breaks = ["\n\n", "\n\r\n", "\n", " "].map((mark) => text.lastIndexOf(mark, limit));
   const cut = isLast ? text.length : (breaks.find((index) => index > limit / 2) ?? -1) + 1;
-  const length = Math.min(cut, spans.find(({ end }) => end > cut)?.start ?? cut);
+  // What comes just after the cut may owe its finding to a label before it.
+  const reach = Math.max(cut, spans.findLast(({ start }) => start < cut + 256)?.end ?? 0);
+  const length = isLast || reach < text.length - 256 ? reach : 0;
   const edits = spans.filter(({ end }) => end <= length).map((span) => ({ ...span, replacement: `[${span.type}]` }));
   return { length, edits };
 };
@@ -168,7 +170,9 @@ function table(path: string): Format {
       row.push(value.trim());
       if (!/[\r\n]/.test(ending)) continue;
       // A title above the table fills fewer cells than the headings do.
-      if (headings.filter(Boolean).length < Math.min(2, row.filter(Boolean).length)) headings = row;
+      const isFuller = row.filter(Boolean).length > headings.filter(Boolean).length;
+      if (isFuller && (headings.filter(Boolean).length < 2 || (rowNumber < 10 && !/\d/.test(row.join()))))
+        headings = row;
       row = [];
       rowNumber++;
     }

@@ -5,7 +5,7 @@ import { COMMON_WORDS } from "../words.js";
 import { endOfAddress, FLAT, startOfStreet } from "./address-extent.js";
 import { type Detector, isAt, matching, pattern, whenTextHas } from "./detector.js";
 import { UNIT } from "./readable.js";
-import { NAMES_A_THING_AFTER, NAMES_A_THING_BEFORE } from "./things.js";
+import { NAMES_A_THING_BEFORE } from "./things.js";
 
 const LETTER = String.raw`a-z\u00c0-\u024f\u0370-\u04ff`;
 const WORD = `[${LETTER}][${LETTER}'-]{0,30}`;
@@ -60,16 +60,24 @@ function isStreet(_: string, { groups }: RegExpExecArray): boolean {
 
 /** A street in a language whose word for it is unfamiliar, or which has none: "Pivovarská 27". */
 const NAME_THEN_NUMBER = pattern("gu")`
-  (?<![\p{L}\p{N}-])(?<name>\p{Lu}[\p{L}\p{M}'-]{2,30}\.?(?: (?:\p{Ll}{1,3} ){0,2}(?:d')?\p{Lu}[\p{L}\p{M}'-]{1,30}){0,3})
+  (?<![\p{L}\p{N}-])(?<name>\p{Lu}[\p{L}\p{M}'-]{2,30}(?: (?:(?:d[aeiou]s?|del|dei|l[ae]|e) ){0,2}(?:d')?\p{Lu}[\p{L}\p{M}'-]{1,30}){0,3})
   (?= \d) \d{1,4}[a-z]?(?![\w%]|[-.,:/]\d| ?${UNIT})`;
+const SAYS_AT = /(?<=\b(?:at|address(?: is|:)?|\d{2,6}) )/iy;
 const SAYS_WHERE = /(?<=(?:\b(?:at|on|to|in|of|and|address(?: is|:)?|\d{2,6}) |\n[ >?*|]{0,5}))/iy;
 
-function isForeignStreet(_: string, { groups, index, input }: RegExpExecArray): boolean {
+function isForeignStreet(text: string, { groups, index, input }: RegExpExecArray): boolean {
   const name = groups?.name ?? "";
-  const kinds = name.replace(".", "").split(" ").map(kindOf);
-  if (name.includes(".") || kinds.includes("thing") || !kinds.some((kind) => /other|given|term/.test(kind)))
+  const kinds = name.split(" ").map(kindOf);
+  if (
+    kinds.includes("thing") ||
+    kinds.at(-1) === "common" ||
+    kinds.at(-1) === "general" ||
+    !kinds.some((kind) => /other|given|term/.test(kind))
+  )
     return false;
-  if (isAt(NAMES_A_THING_BEFORE, input, index) || isAt(NAMES_A_THING_AFTER, input, index + name.length)) return false;
+  if (isAt(NAMES_A_THING_BEFORE, input, index)) return false;
+  // "On Vite 5" gives a version.
+  if (/^[ -~]* \d$/.test(text) && !isAt(SAYS_AT, input, index)) return false;
   return /\p{Ll}/u.test(name) && (/[^ -~]/.test(name) || isAt(SAYS_WHERE, input, index));
 }
 
@@ -134,7 +142,8 @@ const POSTCODE = pattern("g")`
 const LABELLED_POSTCODE = pattern("gi")`
   \b(?:zip(?: ?code)?|post(?:al)? ?code)(?:(?: (?:for|of|there|here)(?: [a-z]{1,12}){0,3})? (?:is|was|to)|"?:|\?(?: it's| it is)?)?\s{1,3}["#]?(?<value>\d{4} ?(?!is|in|on|to|so|or|at|my|it)[a-z]{2}|\d{4,6}(?:-\d{3,4})?|\d{2,3}[ -]\d{2,4}|\d{3}|[a-z]{1,2}\d[a-z\d]? ?\d[a-z][a-z\d])\b`;
 
-const AFTER_PLACE = /(?<=(?<name>\p{Lu}\p{L}{1,20}(?: \p{Lu}\p{L}{1,20})?),? )\d{5}(?:-\d{4})?(?![\w-]|[.,]\d)/gu;
+const AFTER_PLACE =
+  /(?=\d{5})(?<=(?<name>\p{Lu}\p{L}{1,20}(?: \p{Lu}\p{L}{1,20})?),? )\d{5}(?:-\d{4})?(?![\w-]|[.,]\d)/gu;
 
 function followsPlace(_: string, { groups }: RegExpExecArray): boolean {
   const { regions, towns } = nameLists();

@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { describe, expect, it } from "vitest";
 import { redact } from "../redact.js";
 import type { SpanType } from "../span.js";
@@ -106,7 +107,14 @@ const MASKED: Record<Exclude<SpanType, "REDACTED">, string[]> = {
     "My daughter «Maya» was burned",
     "«Ana Lima» here, again",
     "Hi «Sam», it broke again",
+    "«Okafor» dropped it, and «Chidi Adebayo-Williams» saw",
+    "«Grace Park» met «Hye-jin Seo». «Park» left",
+    "ask «john smith» or «martha», or see «SMITH, JOHN»",
+    "\u001b[32m«Ana Lima»\u001b[0m",
   ],
+  URL: ["See «https://example.com/u/ana?tab=2», «www.example.org» or («example.com/in/ana»)."],
+  DATE: ["Admitted «03/14/2024», discharged on «3/18»", "She left on «2 March 2024»", "A «93»-year-old man"],
+  PLACE: ["Sent to «Mercy General Hospital» in «Cook County»", "We live in «Oak Park», near «Duluth»"],
   BIRTH_DATE: ["DOB: «01/02/1980», date of birth is «1980-02-01»", "Born on «March 2nd, 1980» or born «2 Mar 1980»"],
   ADDRESS: [
     "«12 Main St.\nBoston, MA 02110»\n\nIt smokes",
@@ -118,6 +126,8 @@ const MASKED: Record<Exclude<SpanType, "REDACTED">, string[]> = {
     "«48 Oak Drive». Smoke is coming out",
     "«Hauptstraße 5, 10115 Berlin» or «12 rue de Rivoli» or «PO Box 44»",
     "My address is «7 Kingsmead, Bath»",
+    "Meet at «Pivovarská 27, Apt. 4\nBrno 60200» after lunch",
+    "«PSC 1437, Box 3833\nAPO AE 09012» or «the corner of Elm and 5th»",
     "Postcode «sw1a 1aa», zip «94107»",
   ],
 };
@@ -148,12 +158,30 @@ const READABLE = [
   "I have 1 Hard Drive, 2 USB Drive bays and a 500 GB drive, 2 miles down the road",
   "connect ECONNREFUSED 127.0.0.1:5432 at Module.run (file:///app/node_modules/@scope/pkg@1.2.3/index.js:120:15)",
   "std::vector, logo@2x.png, 12:30:45 and the warranty ending in 2027",
+  "My Zephyrus G14 and Samsung Galaxy Tab won't pair with the Anker Soundcore over Wi-Fi",
+  "Claude Sonnet, GPT-4o, Mistral Large and claude-haiku-4-5 gave low_confidence, then grace_period",
+  "TypeError: x\n    at Object.<anonymous> (/app/Runner.ts:10:5)\n    at Zed.run (https://example.com/app.js:1:20)",
+  "The patient has E11.9 and Crohn's disease, BP 120/80, pain 7/10, and takes Lisinopril, Eliquis and Vraylar 3 mg",
+  "Medications: Tirosint, Qulipta and Linzess. SNOMED 44054006. Platelets 250000",
+  "Invoice date 2026-03-02, from Gardenia Bakeries Ltd. It broke on 3 March 2026 in Spain",
+  "Page Not Found at http://localhost:3000/reviews. Upsert failed. Mark unwanted mail as spam",
   "Readings were 100 200 300 400 and 2019 2020 2021",
 ];
 
 describe.each(Object.entries(MASKED))("%s", (type, sentences) => {
   it.each(sentences)("masks just the marked part of %j", (sentence) => {
     expect(redact(sentence.replace(/[«»]/g, "")).text).toBe(sentence.replace(/«[^»]*»/g, `[${type}]`));
+  });
+});
+
+describe("clinical sentences", () => {
+  it("shows none of their identifiers whole", () => {
+    const lines = readFileSync(new URL("../fixtures/clinical-tuning.txt", import.meta.url), "utf8").split("\n");
+    const shown = lines.flatMap((line) => {
+      const { text } = redact(line.replace(/[«»]/g, ""));
+      return (line.match(/(?<=«)[^»]+/g) ?? []).filter((value) => text.includes(value));
+    });
+    expect(shown).toEqual([]);
   });
 });
 

@@ -1,5 +1,6 @@
 import type { Span, SpanType } from "../span.js";
 import { isEverydayWord } from "../words.js";
+import { PERSONAL } from "./dates.js";
 import { type Detector, digitsOf, eachMatch, matching, pattern, whenTextHas } from "./detector.js";
 import { OWN_ID, UNIT } from "./readable.js";
 
@@ -16,12 +17,12 @@ const GOVERNMENT = `ssn|social security|social insurance|national insurance|nino
   |medicaid|mbi|hicn|npi|dea|licen[cs]e(?: plate)?|(?:number|registration) plate|plate|vin|(?:certificate|registration|permit|state)(?=${NUMBER}|:| ?#)`;
 const ACCOUNT = `account|acct|acc|a/c|customer|cust|client|member(?:ship)?|order|invoice|receipt|serial|s/n|sn|
   tracking|booking|reservation|subscription|subscriber|policy|transaction|purchase|rma|imei|iban|sort[ _]?code|routing|
-  service tag|mrn|medical record|mr(?= ?#)|accession|insurance|health plan|beneficiary|udi|
+  service tag|mrn|(?:medical|unit|health|hospital) record|mr(?= ?#)|accession|insurance|health plan|beneficiary|udi|
   (?:user|patient|pt|loyalty|payment|confirmation|reference|ref|shipment|parcel|claim|contract|warranty|device|po
     |record|chart|hospital|plan|group|encounter|visit|admission|specimen|case|rx|prescription|implant|employee|badge|student|study|participant|subject)(?=${NUMBER}|:|(?<!user) ?#)`;
 
 const NOT_AN_ID = pattern("i")`
-  ^(?:${OWN_ID}|0x[\da-f]+|\d+(?:st|nd|rd|th|x|k|[ap]m|${UNIT})|\d+-[a-z]{3,}.*|v?\d{1,4}(?:\.\d{1,4})+
+  ^(?:${OWN_ID}|0x[\da-f]+|\d+(?:st|nd|rd|th|x|k|[ap]m|${UNIT})|\d+-[a-z]{3,}.*|(?!\d{4}\.0$)v?\d{1,4}(?:\.\d{1,4})+
   |\d{4}-\d\d-\d\d(?:T.*)?|\d\d?[-/]\d\d?[-/]\d{4}|\d\d?/\d\d?(?:/\d\d)?|(?:a|an|as|at|by|for|in|on|to|has|had|got|my|the|and|or|via|x) .*)$`;
 
 /** A bare noun is weak evidence: "order 200 more", "a customer of 2019". "Number", "#" or a colon is strong. */
@@ -47,6 +48,7 @@ function labelled(type: SpanType, labels: string): Detector {
 const SOCIAL_SECURITY = /(?<![\w-])\d{3}([- .])\d\d\1\d{4}(?!\w|-\d)/g;
 const NATIONAL_INSURANCE = /\b(?:[A-Z]{2} ?\d\d ?\d\d ?\d\d ?[A-D]|[a-z]{2}\d{6}[a-d])\b/g;
 const MEDICARE = /\b[1-9][A-Z][A-Z\d]\d-?[A-Z][A-Z\d]\d-?[A-Z]{2}\d\d\b/g;
+const BRITISH_PLATE = /\b[A-Z]{2}\d\d [A-Z]{3}\b(?<=\b(?:plate|registration|reg)\b[^.\0]{1,24})/g;
 const VEHICLE = /\b(?=\d{0,4}[A-Z])[A-HJ-NPR-Z\d]{12}\d{5}\b/g;
 const HARDWARE_ADDRESS = /(?<![\w:-])[\da-f]{2}([:-])(?:[\da-f]{2}\1){4}[\da-f]{2}(?![\w-]|:\w)/gi;
 const PREFIXED = pattern("gi")`
@@ -88,6 +90,7 @@ function appendMod97(remainder: number, character: string): number {
 export const detectIdsByLabel: readonly Detector[] = [
   labelled("GOVERNMENT_ID", GOVERNMENT),
   labelled("ACCOUNT_ID", ACCOUNT),
+  matching("GOVERNMENT_ID", BRITISH_PLATE),
   matching("ACCOUNT_ID", IN_PATH),
 ];
 
@@ -96,6 +99,20 @@ export const detectWordlikeIds: Detector = whenTextHas(
   /[A-Z]{5}|[Nn]ame|amertag/,
   matching("ACCOUNT_ID", LETTERS_ONLY, (code) => code === code.toUpperCase() && !isEverydayWord(code)),
   matching("ACCOUNT_ID", USERNAME, (name) => !isEverydayWord(name)),
+);
+
+const LONG_CODE = pattern("g")`
+  (?<![\w$£€.,/-]|\b(?:SNOMED(?: CT)?|LOINC|NDC|CPT|RxNorm|ICD-?\d{0,2})(?: code)?:? )(?!KB|ERR)
+  [A-Z\d]{1,20}(?:-[A-Z\d]{1,12}){0,4}(?![\w/-]|[.,]\d| ?${UNIT})`;
+
+/** Where the text is about a patient, a long code is a record, plan or device number, whatever its label. */
+export const detectIdsInCare: Detector = whenTextHas(
+  PERSONAL,
+  matching(
+    "ACCOUNT_ID",
+    LONG_CODE,
+    (code) => digitsOf(code).length >= 6 && !/^\d+000$|^\d{1,4}-\d{1,4}$|^1\d{12}$/.test(code),
+  ),
 );
 
 export const detectIdsByShape: readonly Detector[] = [

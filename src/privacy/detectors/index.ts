@@ -3,7 +3,7 @@ import { detectAddresses, detectStreets } from "./addresses.js";
 import { detectCardsByLabel, detectCardsByShape } from "./cards.js";
 import { detectDates, detectDatesBesideNames } from "./dates.js";
 import { detectEmails } from "./emails.js";
-import { detectIdsByLabel, detectIdsByShape, detectWordlikeIds } from "./identifiers.js";
+import { detectIdsByLabel, detectIdsByShape, detectIdsInCare, detectWordlikeIds } from "./identifiers.js";
 import { detectIpAddresses } from "./ip-addresses.js";
 import { detectNames } from "./names.js";
 import { detectPhones } from "./phones.js";
@@ -11,12 +11,18 @@ import { detectPlaces } from "./places.js";
 import { detectProperNouns } from "./proper-nouns.js";
 import { withoutReadable } from "./readable.js";
 import { detectSecrets } from "./secrets.js";
-import { detectUncasedNames } from "./uncased-names.js";
+import { detectUncasedNames, detectUncasedNamesAfterTitle } from "./uncased-names.js";
 import { detectUrls } from "./urls.js";
 
 // Where two detectors find the same span, the earlier names its type: a label says more than a shape.
 const IN_ANY_TEXT = [...detectSecrets, ...detectEmails, detectUrls, ...detectNames, detectWordlikeIds];
-const PROPER_NOUNS = [...detectStreets, detectPlaces, detectProperNouns, detectUncasedNames];
+const PROPER_NOUNS = [
+  ...detectStreets,
+  detectPlaces,
+  detectProperNouns,
+  detectUncasedNames,
+  detectUncasedNamesAfterTitle,
+];
 const NUMBERS_BY_LABEL = [...detectIdsByLabel, ...detectCardsByLabel, ...detectDates];
 const NUMBERS_BY_SHAPE = [
   ...detectCardsByShape,
@@ -24,6 +30,7 @@ const NUMBERS_BY_SHAPE = [
   ...detectIpAddresses,
   ...detectPhones,
   ...detectAddresses,
+  detectIdsInCare,
 ];
 
 export function detectAll(view: string, found: Span[]): void {

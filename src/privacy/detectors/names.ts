@@ -24,7 +24,7 @@ const CUES: readonly (readonly [Need, RegExp])[] = [
   ],
   [
     "capital",
-    /\b(?:(?:[Mm]rs?|MRS?|M[sx]|Drs?|Prof|Rev|Capt|Sgt|Lt|Sen)(?:\. ?| )|(?<!\d ?)(?:ms|dr)\. |(?:Miss|Professor|Doctor|President|Senator|Judge|Officer|Captain) )/g,
+    /\b(?:(?:[Mm]rs?|MRS?|M[sx]|Drs?|Prof|Rev|Capt|Sgt|Lt|Sen)(?:\. ?| )|(?<!\d ?)(?:ms|dr)\. |(?:Miss|Professor|Doctor|President|Senator|Judge|Officer|Captain|Nurse) )/g,
   ],
   [
     "proper_noun",

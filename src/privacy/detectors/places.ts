@@ -6,7 +6,7 @@ import { type Detector, eachMatch, matching, pattern, whenTextHas } from "./dete
 const NAME = String.raw`(?:St\.|Mt\.|\p{Lu}[\p{L}\p{M}'-]{1,30})`;
 const FACILITY = `Hospital|Clinic|Infirmary|Hospice|Pharmacy|Surgery|Practice|Institute|University|College|School|Elementary|Academy
   |Cent(?:er|re)|Healthcare|Health|Medical|Memorial|General|Rehab(?:ilitation)?|(?:Nursing|Care) (?:Home|Facility)|Living|Urgent Care
-  |Associates|Laboratories|Manor|County|Parish|Township|Village`;
+  |Associates|Laboratories|Manor|County|Parish|Township|Village|VA|Creek|Falls|Springs|Heights|Valley|Ridge|Lake|Beach|Hills|Harbou?r|Bay|City|Island|Grove|Rapids`;
 const NAMED_FACILITY = pattern("gu")`
   (?<![\p{L}\p{N}])(?:(?:${NAME} (?:(?:and|&) )?){1,5}(?:${FACILITY})(?: of(?: ${NAME}){1,3})?
   |(?:University|Hospital) of(?: ${NAME}){1,3}|(?:St\.?|Saint|Mount|Mt\.) ${NAME})(?!\p{L})`;

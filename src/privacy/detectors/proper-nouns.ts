@@ -19,7 +19,7 @@ const START = String.raw`(?<![\p{L}\p{N}\p{M}_\\@$]|\bX-|\p{Ll}[./](?=\p{L}{1,30
 export const END: string = String.raw`(?![\p{L}\p{N}\p{M}_@=]|\(|\.[\p{Ll}<]|::|-\d|'(?:t|re|ve|m)\b)`;
 const CAPITALISED = pattern("gu")`
   ${START}(?:\p{Lu}\.(?= ?\p{Lu})|\p{Lu}(?= \p{Lu})
-  |(?:[ae]l-|[dDO]'|Ma?c|D[aei]|L[ae]|Van|Fitz)?\p{Lu}[\p{Ll}\p{M}]{1,30}(?:[-']\p{Lu}[\p{Ll}\p{M}]{1,30}){0,2}${END})`;
+  |(?:[ae]l-|[dDO]'|Ma?c|D[aei]|L[ae]|Van|Fitz)?\p{Lu}[\p{Ll}\p{M}]{1,30}(?:[-']\p{Lu}[\p{Ll}\p{M}]{1,30}){0,2}(?:-\p{Ll}{2,5}(?= \p{Lu}))?${END})`;
 const JOINS = new RegExp(`^ {0,2}(?:(?:${[...NAME_PARTICLES].join("|")}) ){0,2}$`);
 const LONGEST_RUN = 8;
 
@@ -29,17 +29,23 @@ const SAYS_WHERE =
 /** At the head of a sentence, what follows a misspelt verb or question word and seldom a person. */
 const TAKES_OBJECT =
   / (?:I|i|you|me|my|we|us|it|the|an?|to|this|that|your|not|of|for|(?:is|are|do|does|can) (?:I|i|my|you|there))\b/y;
-const ACTS = /'s\b| (?:is|was|has|had|will|would|who|did|does|gets|got|[a-z]{2,20}ed)\b/y;
+const ACTS = /'s\b| (?:is|was|has|had|will|would|who|did|does|gets|got|(?!un)[a-z]{2,20}ed)\b/y;
 /** "Mark helped me", but not "Price dropped by half". */
 const ACTS_ON_SOMETHING =
   /(?: also)? (?:[a-z]{2,20}ed|took|gave|did|made|sent) (?:me|us|him|her|my|our|his|the|an?|\p{Lu}\p{Ll}+)\b/uy;
-const PARTICLE_BEFORE = /(?<=\b((?:bin|ibn|van|von|de|del|van de[rn]) ))/y;
+const ADDRESSES_SOMEONE = /(?:Ask|Call|Tell|Thank|Contact|Meet|Email|Phone|Visit|Saw|Met) /y;
+const QUALIFIED = /,? (?:MD|M\.D|RN|NP|PhD|Jr|Sr)\b/y;
+/** Terse reports drop the article: "Bill is wrong". */
+const OFTEN_A_SUBJECT = /^(?:bill|chip|page|price|key|ring|will|may|guy|king|sun|summer|lane|chase|grant)$/;
+const PARTICLE_BEFORE = /(?<=\b((?:bin|ibn|van|von|de|del|van de[rn]|Max) ))/y;
 const ACTS_AS_PERSON =
   /(?:'s (?:wife|husband|mother|father|son|daughter)| (?:family|said|says|told|asked|called|wrote|phoned|lives|reports|denies|presents|and I))\b/y;
 
 const isName = ({ kind }: Word): boolean => kind === "given" || kind === "other";
 const isGiven = ({ text, kind }: Word): boolean =>
   kind === "given" || (kind !== "common" && nameLists().given.has(text.toLowerCase()));
+
+const isFamily = ({ text }: Word): boolean => nameLists().family.has(text.toLowerCase());
 
 export const detectProperNouns: Detector = (view, found) => {
   const named = new Set<string>();
@@ -87,23 +93,36 @@ function isProperName(view: string, run: readonly Word[], words: readonly Word[]
   const isRegion = nameLists().regions.has(view.slice(start, end).toLowerCase());
   if (isRegion && (!isGiven(first) || isAt(SAYS_WHERE, view, start))) return false;
   if (words.length > 1 && isGiven(first) && (first.kind === "given" || isName(last))) return true;
-  if (isAt(ACTS_AS_PERSON, view, end) && (words.some(isName) || isGiven(first))) return true;
+  if (isAt(ACTS_AS_PERSON, view, end) && (words.some(isName) || isGiven(first) || isFamily(first))) return true;
+  if (isAt(QUALIFIED, view, end)) return true;
   const followsBrand = run.some((word) => word.kind === "thing" && word.start <= first.start);
   if (followsBrand || isAt(NAMES_A_THING_AFTER, view, last.end)) return false;
   if (words.some(({ kind }) => kind === "given")) return true;
   if (isAt(NAMES_A_THING_BEFORE, view, start) || isAt(NAMES_A_THING_AFTER, view, first.end)) return false;
   if (words.length > 1) return words.some(isName) || (isGiven(first) && last.kind === "either");
-  const opens = isAt(OPENS_SENTENCE, view, first.start);
-  if (first.kind === "either") {
-    // Among other capitalised words, as in a heading or a menu, a capital says nothing.
-    const lower = first.text.toLowerCase();
-    if (run.length > 1 || GENERAL_NAMES.has(lower)) return false;
-    if (opens) return (isGiven(first) || WORDS_THAT_ARE_NAMES.has(lower)) && isAt(ACTS_ON_SOMETHING, view, end);
-    return isGiven(first) || nameLists().family.has(lower) || isAt(ACTS, view, end);
-  }
+  if (first.kind === "either") return isWordUsedAsName(view, run, first);
   if (isAt(PARTICLE_BEFORE, view, start)) return true;
-  if (first.text.length < 3 || (isCompound(first.text) && !isAt(SAYS_WHERE, view, start))) return false;
-  return !opens || !isAt(TAKES_OBJECT, view, end);
+  if (first.text.length < 3 || (isCompound(first.text) && !isAt(SAYS_WHERE, view, start) && !isAt(ACTS, view, end)))
+    return false;
+  return !isAt(OPENS_SENTENCE, view, first.start) || !isAt(TAKES_OBJECT, view, end);
+}
+
+function isWordUsedAsName(view: string, run: readonly Word[], word: Word): boolean {
+  const { start, end } = word;
+  const lower = word.text.toLowerCase();
+  const followsVerb = run.length === 2 && run[1] === word && isAt(ADDRESSES_SOMEONE, view, run[0]?.start ?? 0);
+  // Among other capitalised words, as in a heading or a menu, a capital says nothing.
+  if ((run.length > 1 && !followsVerb) || GENERAL_NAMES.has(lower)) return false;
+  if (!isAt(OPENS_SENTENCE, view, start)) return isGiven(word) || isFamily(word) || isAt(ACTS, view, end);
+  if (isGiven(word) && !OFTEN_A_SUBJECT.test(lower) && isAt(ACTS, view, end)) return true;
+  if (isFamily(word) && isGivenNext(view, end)) return true;
+  return (isGiven(word) || WORDS_THAT_ARE_NAMES.has(lower)) && isAt(ACTS_ON_SOMETHING, view, end);
+}
+
+/** As in "Smith, John". */
+function isGivenNext(view: string, end: number): boolean {
+  const next = /^, (\p{Lu}\p{Ll}+)/u.exec(view.slice(end, end + 32))?.[1];
+  return next !== undefined && kindOf(next) === "given";
 }
 
 /** From the first word that can be a name to the last, with the surname that may follow: "Call [Ana Table] Now". */

@@ -18,11 +18,13 @@ function inEitherCase(words: string): string {
 export const NAMES_A_THING_AFTER: RegExp = pattern("y")`
   (?:'s?)? (?:${inEitherCase(NAMED_AFTER_SOMEONE)})\b
   | (?:${inEitherCase(`${CLINICAL}|${DEVICE}`)})\b
+  | (?:failed|crashed|timed out|threw|[Ee]rror|exception|Inc|Ltd|LLC|Corp|GmbH|Sdn|\d\d?(?=[,.](?!\d)|$))\b
   |,? [\d.,/]{1,8} ?(?:${DOSE})
   | (?:[A-Z]{1,4}-?\d|v\d|\d{1,3}\.\d{1,2}(?!\.\d{4}|\d)|\d{1,4}[A-Za-z]\b)`;
 
 export const NAMES_A_THING_BEFORE: RegExp = pattern("iy")`
-  (?<=\b(?:the|an?|my|your|our|his|their|its|new|old|some|any
+  (?<=\b(?:medications?|meds|takes|taking|allergies|prescribed)\b[^.\n\0]{1,120}(?:, | and ))
+  |(?<=\b(?:the|an?|my|your|our|his|their|its|new|old|some|any
   |tak(?:e|es|en|ing)|prescribed?|prescription (?:for|of)|continued?|(?:re)?start(?:ed|ing)?|initiated?|discontinued?|refill(?:ed)?|increased?|decreased?
   |allerg(?:y|ies|ic) to|doses? of|mg of|course of|treated with|(?:started|continue|is|was|been|remains?|currently|him|her) on
   |us(?:e|es|ed|ing)|(?:re|un)?install(?:ed|ing)?|open(?:ed|ing)?|launch(?:ed)?|run(?:s|ning)?|updat(?:e|ed|ing)|download(?:ed)?

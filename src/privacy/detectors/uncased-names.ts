@@ -2,7 +2,7 @@
 import { nameLists } from "../lexicon/name-lists.js";
 import { kindOf } from "../lexicon/word-kind.js";
 import { WORDS_THAT_ARE_NAMES } from "../words.js";
-import { type Detector, eachMatch, isAt, pattern } from "./detector.js";
+import { type Detector, eachMatch, isAt, matching, pattern } from "./detector.js";
 import { END } from "./proper-nouns.js";
 import { NAMES_A_THING_AFTER } from "./things.js";
 
@@ -21,6 +21,14 @@ function isSurnameOf(given: string, word: string): boolean {
     isFamiliar && (isUnfamiliar(word) || ![given, word].some((part) => WORDS_THAT_ARE_NAMES.has(part.toLowerCase())))
   );
 }
+
+const AFTER_TITLE = pattern("gu")`
+  \b(?:[Pp]atient|[Pp]t|mrs?|ms|dr|named|PATIENT|PT|MRS?|DR|NAME)[.:]? (?<value>\p{Ll}{3,20} \p{Ll}{2,20}|\p{Lu}{4,20},? \p{Lu}{4,20})${END}`;
+
+export const detectUncasedNamesAfterTitle: Detector = matching("PERSON", AFTER_TITLE, (name) => {
+  const [first = "", second = ""] = name.split(/,? /);
+  return isUnfamiliar(first) && (isUnfamiliar(second) || (second.length < 4 && kindOf(second) !== "common"));
+});
 
 export const detectUncasedNames: Detector = (view, found) => {
   const { given } = nameLists();

@@ -19,7 +19,7 @@ export const MEDICAL_NAMES: ReadonlySet<string> = wordSet(`
   prevacid prolia requip restasis rinvoq rybelsus sinemet skyrizi strattera stelara tenormin tricor unithroid zanaflex
   achilles alzheimer apgar asperger babinski crohn doppler epley finkelstein foley hashimoto hodgkin holter homans
   lachman lisfranc lyme mcburney mcmurray neer parkinson phalen raynaud romberg sjogren spurling tinel tourette valsalva
-  neuro psych ortho cardio derm endo peds resp msk labs meds vitals abd rales rhonchi fundus drusen vulgaris benzoyl preop postop hgb hct plt
+  neuro psych ortho cardio derm endo peds resp msk labs meds vitals abd rales rhonchi fundus drusen vulgaris benzoyl preop postop tdap dtap shingrix prevnar gardasil prescriber hgb hct plt
 `);
 
 /** The stems of generic drug names, and the Greek and Latin of medicine. */
@@ -30,7 +30,7 @@ const MEDICAL_FORM = new RegExp(
   |izide|azide|emide|amide|mab|tinib|[aio]vir|xaban|parin|farin|grel|profen|oxen|fenac|oxicam|coxib|triptan|setron|pentin
   |gabalin|opram|lukast|osin|oxine|urinol|trexate|ophen|itis|osis|iasis|emia|uria|algia|opathy|ectomy|otomy|ostomy
   |oscopy|plasty|ogram|graphy|plasia|penia|pnea|rrhea|cardia|ology|ologic|ological|ometry|vascular|cular|atory|ation|ative
-  |[lst]ion|ism|thema|dema|oral|silar|(?:[lhgm]|[^aeiou]r)ic|ytic|platin|oxin|estin|eride|oxide|inine|flux|acea|izine|minal|phagia|ness|[rt]ing|inary|ntary|ical|itial|atic|etic|otic|opic|ular|eral|neal|geal)s?$`.replace(
+  |[lst]ion|ism|thema|dema|oral|silar|(?:[lhgm]|[^aeiou]r)ic|ytic|platin|oxin|estin|eride|oxide|inine|flux|acea|omist|logist|izine|minal|phagia|ness|[rt]ing|inary|ntary|ical|itial|atic|etic|otic|opic|ular|eral|neal|geal)s?$`.replace(
     /\s/g,
     "",
   ),

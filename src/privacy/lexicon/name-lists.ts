@@ -5,7 +5,7 @@ import { wordSet } from "../words.js";
 /** Given names that are common in the world but missing from a list of American ones, or that a dictionary also has. */
 export const SURE_GIVEN_NAMES: ReadonlySet<string> = wordSet(`
   john peter maria anna ana ben harry jimmy tom tommy sally martin victor billy bobby carol holly molly kelly terry jerry
-  mike matt nick josh ted tony timothy eric laura joey hector homer ruth troy warren lee
+  mike jenny nick josh ted tony timothy eric laura joey hector homer ruth troy warren lee
   aarav abdul abdullah aditya ahmed aisha akira alessandro ali amir amit amina ananya anders andrei anil anjali aoife arjun
   astrid ayesha bilal bjorn chidi chiara deepak dmitri eoin fatima femi francesca francesco giovanni giulia giuseppe hamza
   hans haruto hassan hiroshi hussein ibrahim igor imran ingrid jens joao jurgen karim katarzyna kavya kenji khalid klaus kofi

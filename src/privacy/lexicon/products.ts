@@ -22,7 +22,7 @@ export const PRODUCTS: ReadonlySet<string> = wordSet(`
   subaru surefoot symantec synology tesco tesla thinkpad thunderbird tiktok toshiba toyota trello twilio twitter uber
   ubiquiti ubuntu unifi unix venmo ventura verizon visio vizio vodafone volkswagen volvo vostro wacom walgreens walmart
   webex whatsapp wii wikipedia wordpress wyze xbox xeon xero xerox xfinity xiaomi xperia yahoo yamaha youtube zelle
-  zenbook zendesk zephyrus zigbee zod aetna cigna humana anthem bupa keychain dexcom stryker gatorade pepsi velcro
+  zenbook zendesk zephyrus zigbee zod aetna cigna humana anthem bupa keychain hotspot webmail dexcom stryker gatorade pepsi velcro
   mac esc ctrl alt num cmd del fn wifi ipod vpn
 `);
 
@@ -33,7 +33,7 @@ export const GENERAL_NAMES: ReadonlySet<string> = wordSet(`
   thai greek welsh danish polish swedish finnish turkish scottish arabic hindi latin hispanic latino caucasian african
   asian russian italian australian mexican korean brazilian japanese portuguese vietnamese israeli iraqi pakistani
   palestinian iranian egyptian norwegian ukrainian muslim islam islamic jewish catholic hindu buddhist atlantic pacific
-  celsius fahrenheit covid inc ltd llc corp
+  celsius fahrenheit covid inc ltd llc corp plc gmbh sdn bhd
   im ive dont doesnt didnt cant wont isnt wasnt shouldnt wouldnt couldnt havent hasnt arent thankyou whats hows thats pls plz thx hmm ugh oops hiya lol
   auth config env async json stdin stdout stderr regex params init util utils todo repo traceback errno uncaught
 `);

@@ -71,15 +71,19 @@ function kindOfParts(kinds: readonly WordKind[]): WordKind {
 
 function inAmericanSpelling(word: string): string {
   return word
+    .replace(/^matt$/, "matte")
     .replace(/(?<=.{3})is(?=e[drs]?$|ing$|ation)/, "iz")
     .replace(/(?<=.{3})our/, "or")
     .replace(/(?<=.{3})tre(?=s?$)/, "ter")
     .replace(/(?<=.{3})ence(?=s?$)/, "ense");
 }
 
+const ENDS_A_SURNAME =
+  /(?:wood|field|ford|man|son|well|worth|ton|ham|land|stone|smith|ridge|brook|burn|hill|house|water|wright|more|way|dale|berg|lock|cock|head|worthy|croft|gate|ward|den|sen|ley|ger|ker)s?$/;
+
 /** Two words run together, as in "Thunderdock", which is how products are named. */
 export function isCompound(word: string): boolean {
-  if (word.length < 7 || inDictionary(word)) return false;
+  if (word.length < 7 || ENDS_A_SURNAME.test(word) || inDictionary(word)) return false;
   const lower = word.toLowerCase();
   for (let split = 3; split <= lower.length - 3; split++) {
     if (inDictionary(lower.slice(0, split)) && inDictionary(lower.slice(split))) return true;

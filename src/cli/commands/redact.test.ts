@@ -1,0 +1,37 @@
+import { describe, expect, it } from "vitest";
+import { Project } from "../fixtures/project.js";
+
+const redacted = (name: string, content: string) => new Project({ [name]: content }).run("redact", name);
+
+describe("surefoot redact", () => {
+  it("gives spans as offsets in the file", async () => {
+    const { lines } = await new Project({ "a.txt": "Hello\nMail ana@example.com" }).json("redact", "a.txt");
+    expect(lines).toEqual([{ start: 11, end: 26, type: "EMAIL", replacement: "[EMAIL]" }]);
+  });
+
+  it("keeps a label with its value across the blocks of a large file", async () => {
+    const { stdout } = await redacted("a.txt", "my password is sunshine and ".repeat(30_000));
+    expect(stdout === "my password is [SECRET] and ".repeat(30_000)).toBe(true);
+  });
+
+  it("keeps a table's separators, quotes and line ends, and reads headings as labels", async () => {
+    const row = (id: string, mail: string) => `${id};"Say ""hi"";\nto ${mail}";1,50\r\n`.repeat(8000);
+    const { stdout } = await redacted("a.csv", `order_id;note;total\r\n${row("4417", "ana@example.com")}`);
+    expect(stdout === `order_id;note;total\r\n${row("[ACCOUNT_ID]", "[EMAIL]")}`).toBe(true);
+  });
+
+  it("keeps JSON valid and its long numbers exact", async () => {
+    const { stdout } = await redacted(
+      "a.jsonl",
+      '{"n": 12345678901234567890, "orderId": 4417, "secrets": {"a": ["x"]}}\n',
+    );
+    expect(stdout).toBe('{"n": 12345678901234567890, "orderId": "[ACCOUNT_ID]", "secrets": {"a": ["[SECRET]"]}}\n');
+  });
+
+  it("names a broken line without quoting it", async () => {
+    const { code, stdout, stderr } = await redacted("a.jsonl", "{}\nana@example.com\n");
+    expect({ code, stdout }).toEqual({ code: 1, stdout: "" });
+    expect(stderr).toContain("Line 2 of a.jsonl is not valid JSON");
+    expect(stderr).not.toContain("example");
+  });
+});

@@ -1,0 +1,26 @@
+/** Longer than a letter or a clinical note, whose every part says something about the rest. */
+const SECTION_LENGTH = 16_000;
+const SENTENCE_ENDS_LINE = /(?<=\w{4})[.!?]["')]?\r?\n/g;
+/** A private key may hold a comment line, and must be seen whole. */
+const LONGEST_KEY = 8000;
+
+/**
+ * Divides a long text where a sentence ends a line. One mention of a patient then does not mask the dates of a whole
+ * file, and only the sections that changed are scanned again.
+ */
+export function sectionsOf(view: string): { start: number; end: number }[] {
+  const sections = [];
+  let start = 0;
+  SENTENCE_ENDS_LINE.lastIndex = SECTION_LENGTH;
+  while (SENTENCE_ENDS_LINE.test(view)) {
+    const end = SENTENCE_ENDS_LINE.lastIndex;
+    if (view.slice(end - LONGEST_KEY, end).includes("-----BEGIN")) {
+      SENTENCE_ENDS_LINE.lastIndex += LONGEST_KEY / 2;
+      continue;
+    }
+    sections.push({ start, end });
+    start = end;
+    SENTENCE_ENDS_LINE.lastIndex += SECTION_LENGTH;
+  }
+  return [...sections, { start, end: view.length }];
+}
