@@ -5,7 +5,11 @@ export {
   type Prediction,
   trainClassifier,
 } from "./classify/classifier.js";
-export { chain } from "./confidence/chain.js";
+export { type Applied, type Calibration, calibrate, type Performance } from "./confidence/budget/calibrate.js";
+export type { Labelled } from "./confidence/budget/import-labels.js";
+export type { Recorded } from "./confidence/budget/recorded.js";
+export { type BudgetReport, budgetReports } from "./confidence/budget/report.js";
+export { type Chain, chain } from "./confidence/chain.js";
 export type { Check, CheckOutcome, CheckResult, Finding, Place } from "./confidence/check.js";
 export { type DateOptions, datesInOrder, validDate } from "./confidence/checks/date-checks.js";
 export { type DateMention, type DateOrder, datesIn } from "./confidence/checks/dates-in.js";
@@ -16,7 +20,7 @@ export { type NumberMention, numbersIn } from "./confidence/checks/numbers-in.js
 export { inRange, type Range, type VitalSign, vitalSign } from "./confidence/checks/range-checks.js";
 export { readFindings } from "./confidence/findings.js";
 export type { ChainOptions, Signal, Tier, TierCall } from "./confidence/options.js";
-export type { Attempt, ChainResult, Sample } from "./confidence/result.js";
+export type { Attempt, BudgetNote, ChainResult, Sample } from "./confidence/result.js";
 export type { ScoredField, Weights } from "./confidence/score.js";
 export type { ChainStatus } from "./confidence/verdict.js";
 export { asJson } from "./core/as-json.js";
@@ -34,6 +38,7 @@ export type { GivenAnswer } from "./engine/answers.js";
 export type { DecisionRecord } from "./engine/decision-log.js";
 export type { EditForm, Original } from "./engine/edit-form.js";
 export { createEngine, type Engine } from "./engine/engine.js";
+export type { Erasure } from "./engine/erasure.js";
 export type { Figures } from "./engine/figures.js";
 export type { StrandedRun } from "./engine/find-stranded.js";
 export type { ForkOptions } from "./engine/forking.js";

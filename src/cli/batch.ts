@@ -21,6 +21,7 @@ const ROW_FAULTS: readonly string[] = [
   "too_large",
   "unstorable_value",
   "key_conflict",
+  "erased",
   "run_stranded",
   "corrupt_record",
 ];

@@ -22,18 +22,28 @@ export type Config = ConfigFile &
     readonly builtInModel?: Model;
   };
 
+/** Any of these makes sense with the built-in flows. */
+const WITHOUT_FLOWS = ["database", "model", "server", "notify", "queues"];
 const CONFIG_FILES = ["ts", "mts", "js", "mjs"].map((extension) => `surefoot.config.${extension}`);
 
-/** The config file's default export is the options of `createEngine`, or a `model` in place of the flows. */
+/** The config file's default export is the options of `createEngine`, or a `model` in place of the flows, and `server`. */
 export async function loadConfig({ config, db }: GlobalOptions): Promise<Config> {
   const path = config ?? CONFIG_FILES.find((file) => existsSync(file));
   const { model, ...given }: ConfigFile = path === undefined ? {} : await importConfig(path);
   const database = db ?? besideConfig(given.database ?? "surefoot.db", path);
   return {
+    encryptionKeys: process.env.SUREFOOT_KEYS?.split(","),
     ...given,
     ...(given.flows ? { flows: given.flows } : await builtIn(database, model, path)),
     database,
+    notify: given.notify ?? (await channelsInEnv(given.server)),
   };
+}
+
+async function channelsInEnv(server: ServerOptions | undefined): Promise<EngineOptions["notify"]> {
+  if (!Object.keys(process.env).some((name) => /^SUREFOOT_(?:SLACK|WEBHOOK)_/.test(name))) return undefined;
+  const { channelsFromEnv } = await import("../notify/index.js");
+  return channelsFromEnv({ ...process.env, SUREFOOT_URL: server?.url ?? process.env.SUREFOOT_URL });
 }
 
 async function builtIn(database: string, given: Model | undefined, path?: string): Promise<Omit<Config, "database">> {
@@ -79,7 +89,7 @@ function problemOf(exported: unknown): string | undefined {
   const { flows, database, model } = exported as Record<string, unknown>;
   if (database !== undefined && (typeof database !== "string" || database === ""))
     return "gives no path as its database";
-  if (!("flows" in exported)) return database === undefined && !("model" in exported) ? "exports no flows" : undefined;
+  if (!("flows" in exported)) return WITHOUT_FLOWS.some((key) => key in exported) ? undefined : "exports no flows";
   if (model !== undefined) return "has a model beside its own flows, which take theirs as an option";
   if (!Array.isArray(flows) || flows.length === 0) return "has no list of flows";
   const index = flows.findIndex((flow) => typeof flow?.start !== "string");
@@ -94,6 +104,8 @@ function aliasesFor(path: string): Record<string, string> {
   const entry = (file: string): string => fileURLToPath(new URL(file, import.meta.url));
   const aliases = {
     "surefoot/ai": entry("../ai/index.js"),
+    "surefoot/notify": entry("../notify/index.js"),
+    "surefoot/server": entry("../server/index.js"),
     "surefoot/workflows": entry("../workflows/index.js"),
     surefoot: entry("../index.js"),
   };

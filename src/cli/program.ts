@@ -2,6 +2,7 @@ import { createRequire } from "node:module";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { listDeliveries, retryDelivery } from "./commands/deliveries.js";
 import { check, graph, worker } from "./commands/operations.js";
+import { eraseRequests, pruneRuns, reencrypt } from "./commands/privacy.js";
 import { assignReview, claimReview, decideReview, listReviews, releaseReview, showReview } from "./commands/reviews.js";
 import { cancelRun, listRecords, listRuns, showRun } from "./commands/runs.js";
 
@@ -127,6 +128,16 @@ function addRuns(runs: Command): void {
     .description("stop a run for good and close its review")
     .option("--reason <reason>", "why")
     .action((id, _, self) => cancelRun(id, self.optsWithGlobals()));
+  runs
+    .command("erase <ids...>")
+    .description("remove all that is stored about requests, by their IDs or those of their runs")
+    .option("--by <name>", "who asks for it")
+    .action((ids, _, self) => eraseRequests(ids, self.optsWithGlobals()));
+  runs
+    .command("prune")
+    .description("remove the journals and reviews of requests that ended long ago")
+    .requiredOption("--older-than <duration>", "such as 90d")
+    .action((_, self) => pruneRuns(self.optsWithGlobals()));
 }
 
 function addDeliveries(deliveries: Command): void {
@@ -192,6 +203,10 @@ function addOperations(program: Command): void {
     .description("print a text, CSV, JSON or JSON Lines file with personal data masked; --json gives the spans")
     .action(async (file, _, self) => (await import("./commands/redact.js")).redactFile(file, self.optsWithGlobals()));
   program
+    .command("reencrypt")
+    .description("bring everything under the first of the keys in SUREFOOT_KEYS")
+    .action((_, self) => reencrypt(self.optsWithGlobals()));
+  program
     .command("graph <flow>")
     .description("print a flow as a Mermaid chart")
     .action((flow, _, self) => graph(flow, self.optsWithGlobals()));
@@ -207,6 +222,7 @@ function addServing(program: Command): void {
     .description("start a worker, the HTTP API and the review inbox")
     .option("--port <n>", "the port (default: 4747, or a free one if that is taken)", port)
     .option("--host <address>", "the address to listen on", "127.0.0.1")
+    .option("--samples <folder>", "first run the built-in flows on a clone's examples; outside a terminal, then stop")
     .action(async (_, self) => (await import("./commands/serve.js")).serve(self.optsWithGlobals()));
   const commands = (): Promise<typeof import("./commands/tokens.js")> => import("./commands/tokens.js");
   const tokens = program.command("tokens").description("let people and programs into the server");

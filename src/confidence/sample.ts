@@ -50,6 +50,8 @@ export function drawSample({ plan, input, stop, onError }: Draw, index: number, 
         meter.close(notes, true);
         throw isHalt(error) ? error : stop.reason;
       }
+      // A fault of the configuration, which falling back would hide.
+      if (hasCode(error, "unknown_price")) throw error;
       if (error !== SETTLED) onError(error);
       reading = error === SETTLED ? { outcome: "stopped" } : { outcome: kindOf(error), error: failureOf(error) };
     }

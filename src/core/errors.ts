@@ -37,6 +37,8 @@ export type ErrorCode =
   | "run_ended"
   | "run_not_ended"
   | "corrupt_record"
+  | "erased"
+  | "wrong_key"
   | "database_unavailable"
   | "database_incompatible"
   | "engine_closed";

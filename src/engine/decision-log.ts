@@ -12,7 +12,7 @@ export interface DecisionRecord {
   readonly flow: string;
   readonly startedAt: Date;
   readonly status: Status;
-  /** Undefined if the run's journal is damaged. */
+  /** Undefined if the run's journal is damaged or erased. */
   readonly route?: readonly { readonly from: string; readonly to: string; readonly reason: string }[];
   readonly exit?: Exit;
   readonly reason?: string;
@@ -54,11 +54,13 @@ export async function* decisionLog(
   }
 }
 
-/** One damaged run must not cut the log short. */
+/** One unreadable run must not cut the log short. */
 async function routeOf(journal: Journal, runId: string): Promise<DecisionRecord["route"]> {
   const history = await journal
     .read(runId)
-    .catch((error) => (hasCode(error, "corrupt_record") ? undefined : Promise.reject(error)));
+    .catch((error) =>
+      hasCode(error, "corrupt_record") || hasCode(error, "erased") ? undefined : Promise.reject(error),
+    );
   return history
     ?.flatMap((written) => written.entries)
     .flatMap((entry) => (entry.type === "left" ? { from: entry.node, to: entry.to, reason: entry.reason } : []));

@@ -63,6 +63,7 @@ export function originalOf(flow: Flow, run: RunRecord): Original {
   if (reviewedEffect !== undefined) return { payload: describeEffect(run, reviewedEffect) };
   const node = flow.nodes.get(run.node);
   // An escalation has no `show` of its own. The person who takes the request over needs the request.
-  if (review?.kind === "escalation" || node?.kind !== "review") return { payload: { input: run.start.input } };
+  if (review?.kind === "escalation" || node?.kind !== "review")
+    return { payload: { request: flow.showOnEscalation?.(viewOf(run)) ?? run.start.input } };
   return { payload: node.show(viewOf(run)), value: review?.edits === undefined ? undefined : run.state[review.edits] };
 }

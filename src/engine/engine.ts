@@ -1,16 +1,18 @@
 import type { TraceSpan } from "../core/call.js";
 import { type Duration, toMilliseconds } from "../core/duration.js";
-import { engineClosed, notFound } from "../core/errors.js";
+import { engineClosed, notFound, SurefootError } from "../core/errors.js";
 import { label, oneOf, refuseUnknown, wholeNumber } from "../core/options.js";
 import { EXITS, type Fields, STATUSES } from "../core/vocabulary.js";
 import type { Flow } from "../flow/flow.js";
+import { reencrypt, withKeys } from "../journal/encryption.js";
 import type { Started } from "../journal/entries.js";
 import { Journal } from "../journal/journal.js";
 import type { RunLog } from "../journal/run-log.js";
-import type { RunFilter, RunSummary } from "../journal/store.js";
+import type { RunFilter, RunSummary, Store } from "../journal/store.js";
 import type { Mask } from "../resilience/summary.js";
 import { SqliteStore } from "../stores/sqlite-store.js";
 import { type DecisionRecord, decisionLog } from "./decision-log.js";
+import type { Erasure } from "./erasure.js";
 import { findStranded, type StrandedRun } from "./find-stranded.js";
 import type { Flows } from "./flows.js";
 import { type ForkOptions, forkStart } from "./forking.js";
@@ -43,13 +45,16 @@ interface Detach {
 
 export async function createEngine(options: EngineOptions): Promise<Engine> {
   const settings = readOptions(options);
-  const journal = new Journal(await SqliteStore.open(settings.database), settings.now);
-  const runtime = new Runtime(journal, settings);
-  await runtime.start().catch(async (error) => {
-    await journal.close();
+  const store = await SqliteStore.open(settings.database);
+  try {
+    const journal = new Journal(await withKeys(store, settings.cipher), settings.now);
+    const runtime = new Runtime(journal, settings);
+    await runtime.start();
+    return new Engine(journal, settings, runtime, store);
+  } catch (error) {
+    await store.close();
     throw error;
-  });
-  return new Engine(journal, settings, runtime);
+  }
 }
 
 export class Engine {
@@ -64,6 +69,7 @@ export class Engine {
     private readonly journal: Journal,
     private readonly settings: Settings,
     private readonly runtime: Runtime,
+    private readonly unsealed: Store,
   ) {
     this.reviews = runtime.inbox;
     this.records = runtime.shared.records;
@@ -104,7 +110,7 @@ export class Engine {
   ): Promise<StoppedRun<S, O>> {
     const { run: last } = await latestRunOf(this.journal, requestId);
     const awaitsReply = last.position.exit === "RETRY";
-    if (!awaitsReply && options.key === undefined) throw notAwaitingReply(last);
+    if (!awaitsReply && (options.key ?? options.eventId) === undefined) throw notAwaitingReply(last);
     const start = await replyStart(this.known.required(last), last, input, options);
     return (awaitsReply ? this.begin(start, detach) : this.join(start, detach)) as Promise<StoppedRun<S, O>>;
   }
@@ -204,6 +210,23 @@ export class Engine {
     const summary = await this.journal.store.run(String(runId));
     if (!summary) throw notFound("run", runId);
     return summary;
+  }
+
+  /** Removes all that is stored about a request and its children, by its ID or that of one of its runs. */
+  async erase(id: string, options: { readonly by?: string } = {}): Promise<Erasure> {
+    refuseUnknown(options, ["by"], "erase");
+    return this.runtime.eraser.erase((await this.journal.store.run(String(id)))?.requestId ?? id, options.by);
+  }
+
+  /** Removes the journals and reviews of requests that ended longer ago than this. Gives the number of runs. */
+  prune(olderThan: Duration): Promise<number> {
+    return this.runtime.eraser.prune(olderThan);
+  }
+
+  /** Brings everything under the first of `encryptionKeys`. Gives the number of values rewritten. */
+  async reencrypt(): Promise<number> {
+    if (this.settings.cipher) return reencrypt(this.unsealed, this.settings.cipher);
+    throw new SurefootError("invalid_option", "No encryption key is set.", "Give encryptionKeys, or SUREFOOT_KEYS.");
   }
 
   /** The unfinished runs that this engine's flows could not continue. It changes nothing. */

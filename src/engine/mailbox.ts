@@ -13,7 +13,7 @@ interface Posted {
   readonly key?: string;
 }
 
-const EVENTS = "surefoot.events";
+export const EVENTS = "surefoot.events";
 const MOST_EVENTS = 1000;
 
 export async function eventsOf(records: Records, requestId: string, name: string): Promise<readonly Posted[]> {

@@ -2,6 +2,7 @@ import { type Duration, toMilliseconds } from "../core/duration.js";
 import { SurefootError } from "../core/errors.js";
 import { label, refuseUnknown, wholeNumber } from "../core/options.js";
 import type { Flow } from "../flow/flow.js";
+import { Cipher } from "../journal/cipher.js";
 import { Flows } from "./flows.js";
 import type { Channel } from "./outbox.js";
 import { type Queue, type QueueOptions, readQueues } from "./queues.js";
@@ -26,6 +27,10 @@ export interface EngineOptions {
   readonly schedules?: Readonly<Record<string, Schedule>>;
   /** The time by which deadlines, sleeps and schedules go. For tests; by default `Date.now`. */
   readonly now?: () => number;
+  /** 32 random bytes each, in Base64 or hex. The first encrypts, and the others only read. */
+  readonly encryptionKeys?: readonly string[];
+  /** A worker prunes requests that ended this long ago. By default nothing is pruned. */
+  readonly retention?: Duration;
   /** Where news of reviews goes. */
   readonly notify?: readonly Channel[];
   /** What reports give costs in. By default, US dollars. */
@@ -43,6 +48,8 @@ export interface Settings {
   readonly reviewer: Reviewer | undefined;
   readonly queues: readonly Queue[] | undefined;
   readonly channels: readonly Channel[];
+  readonly cipher: Cipher | undefined;
+  readonly retention: number | undefined;
   readonly schedules: Readonly<Record<string, Schedule>>;
   readonly now: (() => number) | undefined;
   readonly currency: Currency;
@@ -59,6 +66,8 @@ const OPTIONS = [
   "queues",
   "schedules",
   "now",
+  "encryptionKeys",
+  "retention",
   "notify",
   "currency",
   "onError",
@@ -94,10 +103,22 @@ export function readOptions(options: EngineOptions): Settings {
     queues: options.queues && readQueues(options.queues),
     schedules: options.schedules ?? {},
     now: options.now,
+    cipher: cipherOf(options),
+    retention: options.retention === undefined ? undefined : toMilliseconds(options.retention, "retention"),
     channels: checkChannels(options.notify ?? []),
     currency: checkCurrency(options.currency ?? DOLLARS),
     onError,
   };
+}
+
+function cipherOf({ encryptionKeys: keys }: EngineOptions): Cipher | undefined {
+  if (keys === undefined) return undefined;
+  if (Array.isArray(keys) && keys.length > 0) return new Cipher(keys);
+  throw new SurefootError(
+    "invalid_option",
+    "encryptionKeys is not a list of keys.",
+    "Give one or more, or leave it out.",
+  );
 }
 
 function checkChannels(channels: readonly Channel[]): readonly Channel[] {

@@ -1,9 +1,11 @@
 // Opens each kind of review. It is redacted here, before it is stored or shown.
+import { copy } from "../core/codec.js";
 import { newId } from "../core/ids.js";
 import { DECISIONS, EXITS, type Failure, type Fields, isOneOf, PRIORITIES, type Priority } from "../core/vocabulary.js";
 import type { Flow, ReviewNode } from "../flow/flow.js";
 import type { RunRecord } from "../journal/fold.js";
 import type { ReviewRequest } from "../journal/review-record.js";
+import { outcomeOf } from "../resilience/span-end.js";
 import { effectKey } from "./calls.js";
 import type { Job } from "./job.js";
 import { mask, maskReversibly } from "./masking.js";
@@ -80,7 +82,9 @@ export async function askAboutEffect(job: Job, effect: string, error: Failure | 
 export async function handOver(job: Job): Promise<void> {
   const { run } = job.log;
   const reason = run.position.reason as string;
+  const shown = await outcomeOf(() => copy(job.flow.showOnEscalation?.(viewOf(run)), "showOnEscalation"));
   const details = {
+    request: "value" in shown ? shown.value : undefined,
     error: run.error?.message,
     effects_in_doubt: run.unsettled.size > 0 ? [...run.unsettled.keys()] : undefined,
     last_review: run.review?.payload,

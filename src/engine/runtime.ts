@@ -3,6 +3,7 @@ import type { Journal } from "../journal/journal.js";
 import type { RunLog } from "../journal/run-log.js";
 import type { RunSummary } from "../journal/store.js";
 import { Canceller } from "./cancel.js";
+import { Eraser } from "./erasure.js";
 import { Inbox } from "./inbox.js";
 import { Lease } from "./lease.js";
 import type { Settings } from "./options.js";
@@ -22,6 +23,7 @@ export class Runtime {
   readonly shared: SharedState;
   readonly waiting: Waiting;
   readonly canceller: Canceller;
+  readonly eraser: Eraser;
   private readonly lease: Lease;
   private readonly watcher: Watcher;
   private readonly worker: Worker | undefined;
@@ -48,6 +50,7 @@ export class Runtime {
       runner.interrupt(runId);
       watcher.wake(runId);
     });
+    this.eraser = new Eraser(journal, records, canceller);
     const works = ({ flow, version }: RunSummary): boolean =>
       settings.worker && flows.find(flow, version) !== undefined;
     this.waiting = new Waiting({ journal, runner, reviews, watcher, works });
@@ -87,6 +90,7 @@ export class Runtime {
     clearInterval(this.timer);
     this.watcher.wakeAll();
     await this.polling;
+    await this.eraser.close();
     try {
       await this.lease.giveUp();
       await this.shared.close(graceMs);
@@ -110,6 +114,7 @@ export class Runtime {
     await this.watcher.poll();
     await this.shared.poll();
     if (this.runner.isClosing || !this.worker) return;
+    if (this.settings.retention) this.eraser.pruneIfDue(this.settings.retention, this.onError);
     await this.scheduler?.poll(this.journal.now(), this.onError);
     await this.worker.poll();
   }

@@ -15,7 +15,7 @@ interface Usage {
   readonly changedAt: number;
 }
 
-const POOLS = "surefoot.spending";
+export const POOLS = "surefoot.spending";
 const UNUSED: Usage = { nanos: 0, underWay: 0, changedAt: 0 };
 /** A reservation whose worker has died is never released, so a pool that stays still this long is taken as spent. */
 const PATIENCE_MS = 60_000;

@@ -18,6 +18,7 @@ import { callersSpan } from "./telemetry.js";
 export interface StartOptions {
   /** A second start with the same key and input joins the first run. With another input or flow, it is refused. */
   readonly key?: string;
+  /** Serves as the key where there is none, so that an event delivered twice acts once. */
   readonly eventId?: string;
   readonly traceId?: string;
   readonly correlationId?: string;
@@ -93,7 +94,8 @@ export function startOf(
 ): Omit<Started, "input" | "state"> {
   refuseUnknown(options, ["key", "eventId", "traceId", "correlationId"], "A start");
   for (const [name, value] of Object.entries(options)) if (value !== undefined) label(value, name);
-  const { key, eventId = newId("evt"), traceId = from.traceId, correlationId = from.correlationId } = options;
+  const key = options.key ?? (options.eventId && `event ${flow.name} ${options.eventId}`);
+  const { eventId = newId("evt"), traceId = from.traceId, correlationId = from.correlationId } = options;
   const ids = { runId: newId("run"), requestId: from.requestId, eventId, traceId, correlationId };
   const caller = callersSpan();
   const keyed = key === undefined ? {} : { key, given: digestOfInput(given) };

@@ -81,6 +81,8 @@ export interface FlowOptions<Raw, I, S, O> {
   /** Raise it when a change does not suit runs that have already started. */
   readonly version?: number;
   readonly output?: (state: View<NoInfer<I>, NoInfer<S>>, run: Standing) => O;
+  /** What the person who takes over an escalated run sees of it, beside the reason. It is redacted first. */
+  readonly showOnEscalation?: (state: View<NoInfer<I>, NoInfer<S>>) => unknown;
   /** The priority of every review that a run opens. */
   readonly priority?: Priority | ((state: View<NoInfer<I>, NoInfer<S>>) => Priority);
   readonly sensitive?: Sensitive<View<NoInfer<I>, NoInfer<S>>>;

@@ -121,7 +121,11 @@ function checkName(flowName: string, name: string): void {
 
 function readSettings(name: string, options: FlowOptions<unknown, unknown, Fields, unknown>): Settings {
   checkName(name, name);
-  refuseUnknown(options, ["input", "state", "version", "output", "priority", "sensitive", "limits"], `Flow "${name}"`);
+  refuseUnknown(
+    options,
+    ["input", "state", "version", "output", "showOnEscalation", "priority", "sensitive", "limits"],
+    `Flow "${name}"`,
+  );
   const { input, state, version = 1, limits = {}, ...rest } = options;
   refuseUnknown(limits, [...Object.keys(DEFAULT_LIMITS), "spend"], "limits");
   refuseUnknown(rest.sensitive ?? {}, ["fields", "values", "detectors"], "sensitive");

@@ -18,6 +18,7 @@ export interface Flow<Input = unknown, State = unknown, Output = unknown> {
     readonly spend?: number;
   };
   readonly output?: (view: Fields, run: Standing) => unknown;
+  readonly showOnEscalation?: (view: Fields) => unknown;
   readonly priority?: Priority | ((view: Fields) => Priority);
   readonly sensitive?: Sensitive<Fields>;
   readonly "~types"?: { readonly input: Input; readonly state: State; readonly output: Output };

@@ -53,6 +53,13 @@ export class Journal {
   async read(runId: string): Promise<Written[]> {
     const found = await this.store.journal(String(runId));
     if (!found) throw notFound("run", runId);
+    if (found.seq < 0) {
+      throw new SurefootError(
+        "erased",
+        `Run ${runId} has been erased or pruned.`,
+        "It is not run again; new work needs a new key.",
+      );
+    }
     const history: Written[] = [];
     for (let seq = 1; seq <= found.seq; seq++) {
       const row = found.rows[seq - 1];

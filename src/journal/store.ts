@@ -2,6 +2,7 @@ import type { Exit, Priority, Status } from "../core/vocabulary.js";
 import type { Entry, Position } from "./entries.js";
 import type { NoticeEvent, ReviewKind } from "./review-record.js";
 import type { Tally } from "./tally.js";
+import type { Upkeep } from "./upkeep.js";
 
 export const REVIEW_STATUSES = ["open", "decided", "expired", "cancelled"] as const;
 export type ReviewStatus = (typeof REVIEW_STATUSES)[number];
@@ -81,6 +82,8 @@ export interface RunSummary {
   readonly reason?: string;
   readonly createdAt: Date;
   readonly updatedAt: Date;
+  /** Only this summary is left: the run has been erased or pruned. */
+  readonly erased?: true;
 }
 
 export interface ReviewRow {
@@ -165,6 +168,7 @@ export interface TallyFilter {
 }
 
 export interface Store {
+  readonly upkeep: Upkeep;
   /** One transaction, on disk when it resolves. A write that loses its fence, key or attempt gives `false`. */
   commit(batch: readonly Write[]): Promise<boolean[]>;
   /** `seq` is read in the same snapshot as the rows. */

@@ -14,10 +14,12 @@ import type {
   TallyRow,
 } from "../journal/store.js";
 import type { Tally } from "../journal/tally.js";
+import type { Upkeep } from "../journal/upkeep.js";
 import {
   type Parameter,
   priorityRank,
   type Row,
+  type Statement,
   tallyColumns,
   toOutboxRow,
   toRecordRow,
@@ -26,6 +28,7 @@ import {
   toRunSummary,
   toTallyRow,
 } from "./rows.js";
+import { upkeepOver } from "./upkeep.js";
 
 /** What differs between databases in the SQL here. */
 export interface Dialect {
@@ -36,14 +39,10 @@ export interface Dialect {
   readonly numbers: string;
 }
 
-export interface Statement {
-  readonly sql: string;
-  readonly parameters: readonly Parameter[];
-  /** The number of rows that it has to change, or else the whole transaction is undone. */
-  readonly expects?: number;
-}
+export type { Statement };
 
-const RUN_COLUMNS = "id, request_id, flow, version, attempt, parent_id, status, exit, reason, created_at, updated_at";
+const RUN_COLUMNS =
+  "id, seq, request_id, flow, version, attempt, parent_id, status, exit, reason, created_at, updated_at";
 const REVIEW_COLUMNS = "id, status, request, standing, answer, created_at, closed_at";
 const RECORD_COLUMNS = "n, run_id, body, revision, saved_at";
 const UNSTOPPED = `(status = 'running' OR (status = 'queued' AND (reason IS NULL OR reason IN ('sleeping', 'awaiting_event'))))`;
@@ -59,6 +58,14 @@ export abstract class Queries {
   protected abstract select(sql: string, parameters: readonly Parameter[]): Promise<Row[]>;
   /** One transaction. False if it was undone because a statement did not change what it expected. */
   protected abstract change(...statements: Statement[]): Promise<boolean>;
+
+  /** See `Upkeep.scrub`. A server's files are its own to look after. */
+  protected async scrub(): Promise<void> {}
+
+  get upkeep(): Upkeep {
+    const [select, change, scrub] = [this.select.bind(this), this.change.bind(this), this.scrub.bind(this)];
+    return upkeepOver({ select, change, scrub, strings: this.dialect.strings });
+  }
 
   async journal(runId: string): Promise<{ seq: number; rows: JournalRow[] } | undefined> {
     const rows = await this.select(

@@ -6,6 +6,20 @@ import type { Tally } from "../journal/tally.js";
 export type Parameter = string | number | null;
 export type Row = Record<string, Parameter>;
 
+export interface Statement {
+  readonly sql: string;
+  readonly parameters: readonly Parameter[];
+  /** The number of rows that it has to change, or else the whole transaction is undone. */
+  readonly expects?: number;
+}
+
+export interface Sql {
+  readonly strings: string;
+  select(sql: string, parameters: readonly Parameter[]): Promise<Row[]>;
+  change(...statements: Statement[]): Promise<boolean>;
+  scrub(): Promise<void>;
+}
+
 /** Stands in for no deadline, so that such reviews sort last in every database. */
 export const NO_DEADLINE = Number.MAX_SAFE_INTEGER;
 
@@ -30,6 +44,7 @@ export function toRunSummary(row: Row): RunSummary {
     reason: row.reason ?? undefined,
     createdAt: toDate(row.created_at),
     updatedAt: toDate(row.updated_at),
+    ...(Number(row.seq) < 0 && { erased: true }),
   } as RunSummary;
 }
 

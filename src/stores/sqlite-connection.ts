@@ -13,6 +13,8 @@ const LOCK_WAIT_MS = 15_000;
 export class SqliteConnection {
   private readonly statements = new Map<string, StatementSyncInstance>();
 
+  private scrubbing: Promise<void> | undefined;
+
   private constructor(
     private readonly db: DatabaseSyncInstance,
     private readonly path: string,
@@ -77,6 +79,26 @@ export class SqliteConnection {
     });
   }
 
+  /**
+   * Deleted rows are zeroed, but a row that was once moved between pages may have left a copy in a gap, and old pages
+   * stay in the log. Only rewriting the file and emptying the log removes those.
+   */
+  async scrub(): Promise<void> {
+    this.scrubbing ??= new Promise(setImmediate).then(() => {
+      // Erasures that end in the same turn share one rewrite.
+      this.scrubbing = undefined;
+      return this.rewrite();
+    });
+    return this.scrubbing;
+  }
+
+  private async rewrite(): Promise<void> {
+    await this.whenUnlocked(() => this.db.exec("VACUUM"));
+    await this.whenUnlocked(() => {
+      if (this.statement("PRAGMA wal_checkpoint(TRUNCATE)").all()[0].busy) throw new Error("database is locked");
+    });
+  }
+
   close(): void {
     if (this.db.isOpen) this.db.close();
   }
@@ -88,7 +110,7 @@ export class SqliteConnection {
     // macOS reaches the disk itself only with fullfsync; elsewhere that setting does nothing.
     await this.whenUnlocked(() =>
       this.db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-        PRAGMA journal_size_limit = 67108864`),
+        PRAGMA journal_size_limit = 67108864; PRAGMA secure_delete = ON`),
     );
     if (version < FORMAT_VERSION) await this.transaction(() => migrate(this.db, this.path));
   }

@@ -58,6 +58,10 @@ export class SqliteStore extends Queries implements Store {
     this.connection.close();
   }
 
+  protected override scrub(): Promise<void> {
+    return this.connection.scrub();
+  }
+
   protected select(sql: string, parameters: readonly Parameter[]): Promise<Row[]> {
     return this.connection.whenUnlocked(() => this.connection.statement(sql).all(...parameters));
   }

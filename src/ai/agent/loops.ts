@@ -14,7 +14,9 @@ export async function watched(
   if (!latest || !result) return patch;
   const [{ output }] = result.content as [ToolResultPart];
   const detector = loopDetector({ ...options, history: state.loops });
-  const loop = detector.observe({ tool: latest.tool, args: latest.args, result: "value" in output && output.value });
+  const loop =
+    detector.observe({ tool: latest.tool, args: latest.args, result: "value" in output && output.value }) ??
+    detector.earlyWarning();
   const observed = { ...patch, loops: detector.history };
   if (!loop) return observed;
 

@@ -22,6 +22,7 @@ export function routingFlow(options: RoutingOptions = {}): Flow<RoutingInput, Ro
     output: (s, run) => outputOf(s, run, specialists),
     priority: (s) =>
       s.verdict?.advice ? "critical" : s.verdict?.needs_human || s.verdict?.restricted ? "high" : "normal",
+    showOnEscalation: (s) => s.input.input,
     limits,
   })
     .node("intake", (s, ctx) => intake(s, ctx, policy, specialists))

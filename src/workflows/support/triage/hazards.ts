@@ -18,7 +18,7 @@ const DEVICE = phrases(
 );
 const NOT_A_DEVICE = phrases("toys?|dolls?|plush|candles?|furniture|chair|blanket|clothing|slime|kit");
 const ELECTRICAL: readonly HazardKind[] = ["battery", "fire", "shock", "heat"];
-const LIKELY = 0.6;
+const LIKELY = 0.55;
 
 /** Finds harm to a person, or a risk of it, anywhere in a message. It errs towards finding one. */
 export function detectHazard(text: string): Hazard | undefined {
