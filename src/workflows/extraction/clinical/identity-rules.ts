@@ -24,6 +24,7 @@ const OTHER_SECTION = /\b(?:previous|prior|last|next|home|goals?|targets?|instru
 const A_DATE =
   /\b(?:(?:19|20)\d\d|\d\d?\/\d\d?\/\d\d|(?:in|on|since) (?:\d|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))/i;
 const REST_OF_A_NAME = /^ *\n\p{Lu}\p{Ll}+(?:-\p{L}+)? *(?:\n(?=.*:)|$)/u;
+const EXAMINED = /\b(?:vitals?|exam(?:ination)?|objective|observations?|obs|o\/e)\b/i;
 const IDENTITY = ["patient_id", "patient_name", "date_of_birth"];
 
 const parseId: Parser = (text) => {
@@ -96,8 +97,11 @@ export function suspectInClinic(mention: Mention, text: string): string | undefi
     return "This may be about someone else.";
   }
   const context = `${clause} ${mention.hint} ${after}`.replace(/date of birth|birth ?date/gi, "");
-  const isDated = !IDENTITY.includes(rule.field) && rule.field !== "visit_date" && A_DATE.test(context);
-  if (isDated || ANOTHER_TIME.test(context) || OTHER_SECTION.test(heading)) return "This may not be from this visit.";
+  const isVitalSign = !IDENTITY.includes(rule.field) && rule.field !== "visit_date";
+  const isInStory =
+    !isMarked && /\p{Ll}{2} \p{Ll}{2,} |\b(?:his|her|their) $/iu.test(before) && !EXAMINED.test(`${heading} ${before}`);
+  const mayBeOld = isVitalSign && (isInStory || A_DATE.test(context));
+  if (mayBeOld || ANOTHER_TIME.test(context) || OTHER_SECTION.test(heading)) return "This may not be from this visit.";
   if (rule.field === "patient_name" && REST_OF_A_NAME.test(text.slice(end, end + 60)))
     return "The name may go on in the next line.";
   if (rule.field === "patient_name" && !isMarked) return "The label may be just a word in a sentence.";

@@ -1,6 +1,8 @@
 import type { Parsed, Parser, Rule } from "../labels/rule.js";
 
 const LEAD = "(?:(?:today )?(?:is|was|of|at) )?(?:today )?";
+const LONG_LEAD =
+  /^(?!loss|gain|monitor|medic)(?:\p{L}{1,15} ){1,5}(?:is|was|of|at|be) (?:about |around |approximately )?(?=\d)/iu;
 const NUMBER = String.raw`(\d{1,4}(?:[.,]\d\d?)?)(?!\d|[.,]\d)`;
 /** A range, a trend, a second figure, or a letter that may be a misread digit. */
 const GOES_ON =
@@ -13,11 +15,13 @@ function measure(
 ): Parser {
   const whole = new RegExp(`^${LEAD}${pattern}`, "iu");
   return (text, { hint }) => {
-    const match = whole.exec(text);
+    const skipped = whole.test(text) ? 0 : (LONG_LEAD.exec(text)?.[0].length ?? 0);
+    const match = whole.exec(text.slice(skipped));
     const parsed = match && build(match, hint);
     if (!match || !parsed) return undefined;
-    const goesOn = GOES_ON.test(text.slice(match[0].length));
-    return { length: match[0].length, doubt: goesOn ? "More follows the number." : undefined, ...parsed };
+    const length = skipped + match[0].length;
+    if (skipped > 0) return { ...parsed, length, doubt: "Other words stand between the label and the number." };
+    return { ...parsed, length, doubt: GOES_ON.test(text.slice(length)) ? "More follows the number." : undefined };
   };
 }
 

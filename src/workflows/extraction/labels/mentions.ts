@@ -9,6 +9,8 @@ export interface Mention extends Place {
   readonly isVague: boolean;
   /** It has a colon, or a cell or a line to itself. Any other may be a word in a sentence. */
   readonly isMarked: boolean;
+  /** The value is in the line under the label. */
+  readonly isBelow: boolean;
   /** Its line, up to the label. */
   readonly before: string;
   /** The nearest line above that is a heading. */
@@ -20,7 +22,9 @@ export interface Mention extends Place {
 interface Label extends Pick<Mention, "rule" | "label" | "hint" | "isVague" | "isMarked">, Place {}
 
 const HINT = String.raw`(?:\.?[ \t]{0,3}[(\[]([^()\[\]\n]{1,24})[)\]])?`;
-const SEPARATOR = /(?:[*_"]{0,2}\.?[^\S\n]{0,40}(?:[:=|\t#]|\.{3,80}|[-–—](?= )|(?<= {2}))){0,3}[*_"]{0,2}/y;
+/** One mark, and then perhaps the wall of a cell. A second mark is the value's own, like the sign in "Total: - 5". */
+const SEPARATOR =
+  /[*_"]{0,2}(?: ?#)?(?:\.{3,80}:?|\.?[^\S\n]{0,40}(?::-(?= )|[:=|\t]|\.{3,80}:?|[-–—](?= )|(?<= {2})))?[*_"]{0,2}(?:(?<=[:*_]) {0,40}\|)?/y;
 const CELL_END = /\t|\||\s{3}| {2}(?=\p{L}[\p{L} .]{0,30}:)/u;
 const PADDING = /^[\s*_`"]*/;
 const RULED = /^[\s|:=+-]*$/;
@@ -75,7 +79,15 @@ export function mentionFinder(rules: readonly Rule[]): (text: string) => Mention
           isAlone && !followsBareLabel && !line.text.includes("|") ? valueBelow(text, lines, row) : undefined;
         const isMarked = label.isMarked || isAlone || columns !== undefined;
         for (const place of columns?.[index] ?? [below ?? cell(text, label.end, stop)]) {
-          mentions.push({ ...label, ...place, isMarked, before, heading, above });
+          mentions.push({
+            ...label,
+            ...place,
+            isMarked,
+            isBelow: !columns && below !== undefined,
+            before,
+            heading,
+            above,
+          });
         }
       }
       above = line.text.slice(0, LONGEST_CONTEXT);

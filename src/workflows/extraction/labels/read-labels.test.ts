@@ -36,6 +36,7 @@ describe("a user's schema with no model", () => {
 
   test.each([
     `${invoice}Rounded total: 1.250,00`,
+    invoice.replace("€", "- "),
     invoice.replace("Date", "Due date"),
     invoice.replace("1.250,50", "1.250"),
     invoice.replace("1.250,50", "12 million"),

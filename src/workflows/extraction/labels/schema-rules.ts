@@ -38,7 +38,8 @@ function parserFor(json: JsonSchema): Parser {
 
 /** Nothing is known about these documents, so their layout must leave no question. */
 export function suspectOfAnySchema(mention: Mention, text: string): string | undefined {
-  const { rule, label, start, end, isMarked } = mention;
+  const { rule, label, start, end, isMarked, isBelow } = mention;
+  if (isBelow && rule.parse !== parseDate) return "The line under the label may belong to another column.";
   if (!isMarked && /^\D*$/.test(text.slice(start, end))) return "The label may be just a word in a sentence.";
   if (rule.parse === parseNumber) return otherAmountUnder(label, text, mention);
   const [, below = ""] = text.slice(end, end + 200).split("\n", 2);
