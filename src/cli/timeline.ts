@@ -6,10 +6,10 @@ const BAR = 24;
 const LABEL = 40;
 const DEEPEST_INDENT = 8;
 
-/** Draws each span under its parent. Time spent waiting for people is left out of the scale, which it would fill. */
+/** Draws each span under its parent. Time spent waiting is left out of the scale, which it would fill. */
 export function printTimeline(spans: readonly TraceSpan[]): void {
   const starts = workingStarts(spans);
-  const endOf = (span: TraceSpan): number => (starts.get(span) ?? 0) + (span.kind === "review" ? 0 : (span.ms ?? 0));
+  const endOf = (span: TraceSpan): number => (starts.get(span) ?? 0) + (isWait(span) ? 0 : (span.ms ?? 0));
   const total = spans.reduce((latest, span) => Math.max(latest, endOf(span)), 1);
   const column = (ms: number): number => Math.max(0, Math.min(BAR - 1, Math.floor((ms / total) * BAR)));
   const children = new Map<string | undefined, TraceSpan[]>(spans.map(({ id }) => [id, []])).set(undefined, []);
@@ -18,11 +18,11 @@ export function printTimeline(spans: readonly TraceSpan[]): void {
   function draw(span: TraceSpan, depth: number, outerInput?: string): void {
     const indent = "  ".repeat(Math.min(depth, DEEPEST_INDENT) + 1);
     const [from, to] = [column(starts.get(span) ?? 0), column(endOf(span))];
-    const bar = ("·".repeat(from) + (span.kind === "review" ? "◆" : "█").repeat(to - from + 1)).padEnd(BAR, "·");
+    const bar = ("·".repeat(from) + (isWait(span) ? "◆" : "█").repeat(to - from + 1)).padEnd(BAR, "·");
     const isRepeat = span.attempt !== undefined && (span.attempt > 1 || span.kind === "attempt");
     const name = clip(`${span.kind} ${span.name}${isRepeat ? ` #${span.attempt}` : ""}`, LABEL - indent.length);
     const [mark, colour] = MARKS[`${span.success}`];
-    const time = span.ms !== undefined ? duration(span.ms) : span.kind === "review" ? "waiting" : "no end";
+    const time = span.ms !== undefined ? duration(span.ms) : isWait(span) ? "waiting" : "no end";
     const cost = span.cost ? `  ${money(span.cost, "USD")}` : "";
     const label = `${indent}${paint(colour, mark)} ${name.padEnd(LABEL - indent.length)}`;
     print(`${label} ${paint(colour, bar)} ${time.padStart(8)}${cost}`);
@@ -44,12 +44,16 @@ export function printTimeline(spans: readonly TraceSpan[]): void {
 
 const MARKS = { true: ["✓", "green"], false: ["✗", "red"], undefined: ["…", "yellow"] } as const;
 
+function isWait({ kind, attributes }: TraceSpan): boolean {
+  return kind === "review" || attributes?.["surefoot.wait"] !== undefined;
+}
+
 function workingStarts(spans: readonly TraceSpan[]): Map<TraceSpan, number> {
   const starts = new Map<TraceSpan, number>();
   let origin = spans[0]?.start.getTime() ?? 0;
   for (const span of spans) {
     starts.set(span, span.start.getTime() - origin);
-    if (span.kind === "review") origin += span.ms ?? 0;
+    if (isWait(span)) origin += span.ms ?? 0;
   }
   return starts;
 }

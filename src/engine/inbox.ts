@@ -1,4 +1,5 @@
 import { SurefootError } from "../core/errors.js";
+import { newId } from "../core/ids.js";
 import { oneOf, refuseUnknown, wholeNumber } from "../core/options.js";
 import { type Answer, PRIORITIES } from "../core/vocabulary.js";
 import type { Journal } from "../journal/journal.js";
@@ -125,7 +126,7 @@ export class Inbox {
         log.add({ type: "answered", reviewId: review.id, kind: review.kind, answer, shown, waitedMs: waitedMs(log) });
         return { ...review, status: "decided", closedAt: new Date(), claim: undefined, answer: shown };
       }
-      const fields = { firstAnswer: shown, claim: undefined, assignee: undefined };
+      const fields = { firstAnswer: shown, revision: newId("edit"), claim: undefined, assignee: undefined };
       this.writer.change(log, { action: "first_answer", by: own.by, answer: own }, fields);
       return withStanding(review, log);
     });

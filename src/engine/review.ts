@@ -1,7 +1,6 @@
 // A review as callers see it.
-import { decode, encode } from "../core/codec.js";
+import { decode } from "../core/codec.js";
 import { SurefootError } from "../core/errors.js";
-import { digest } from "../core/ids.js";
 import type { Answer } from "../core/vocabulary.js";
 import type { Entry } from "../journal/entries.js";
 import type { Written } from "../journal/journal.js";
@@ -27,9 +26,12 @@ export interface TrailEntry {
   readonly answer?: Answer;
 }
 
-/** A review's payload never changes, so only a first person's answer can make it another question. */
-export function revisionOf(reviewId: string, { firstAnswer }: ReviewStanding): string {
-  return firstAnswer ? digest(reviewId, encode(firstAnswer)).slice(0, 12) : reviewId.slice(-12);
+/**
+ * A review's payload never changes, so only a first person's answer can make it another question. Each such answer
+ * stores a fresh revision: two edits can look the same once they are masked.
+ */
+export function revisionOf(reviewId: string, standing: ReviewStanding & { readonly revision?: string }): string {
+  return (standing.revision ?? reviewId).slice(-12);
 }
 
 export function liveClaim({ claim }: ReviewStanding): ReviewStanding["claim"] {

@@ -55,7 +55,10 @@ class SpanBuilder {
     switch (entry.type) {
       case "claimed":
         if (this.run.position.status === "running") this.node().next = "taken over: its worker stopped";
-        if (this.run.verdict === undefined) [this.current, this.arrivedAt] = [undefined, at];
+        if (this.run.verdict === undefined && !this.run.parked) [this.current, this.arrivedAt] = [undefined, at];
+        break;
+      case "parked":
+        this.node().attributes = { "surefoot.wait": entry.reason };
         break;
       case "span_started": {
         const { kind, name, input, attempt } = entry;
@@ -85,7 +88,11 @@ class SpanBuilder {
       case "left": {
         const span = this.node();
         if (span.kind === "node")
-          Object.assign(span, { ms: entry.ms, success: true, output: this.patch(entry.changes) });
+          Object.assign(span, {
+            ms: entry.ms + (entry.parkedMs ?? 0),
+            success: true,
+            output: this.patch(entry.changes),
+          });
         span.next = `${entry.to}${entry.reason ? ` (${entry.reason})` : ""}`;
         [this.current, this.arrivedAt] = [undefined, isOneOf(EXITS, entry.to) ? undefined : at];
         break;

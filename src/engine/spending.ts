@@ -13,7 +13,9 @@ export class Spending {
   ) {}
 
   fits(dollars: number): boolean {
-    return this.cap === undefined || this.run.spentNanos + toNanos(dollars) <= toNanos(this.cap);
+    // A price that rounds to nothing is still a price.
+    const nanos = Math.max(toNanos(dollars), Math.sign(dollars));
+    return this.cap === undefined || this.run.spentNanos + nanos <= toNanos(this.cap);
   }
 
   /** Reservations are worst cases, so a call that does not fit may well do so once those under way have ended. */

@@ -42,9 +42,11 @@ async function exportSpans(
   const earlier = seqBefore > 0 ? await spansOf(history.slice(0, seqBefore), () => "") : [];
   const contexts = new Map<string | undefined, Context>();
   for (const span of await spansOf(history, mask)) {
-    // A review is sent once it has closed, which is in the stretch of work after the one that opened it.
-    const wasOpen = span.order === earlier.length && earlier.at(-1)?.next === undefined;
-    const isNew = span.kind === "review" ? span.ms !== undefined && wasOpen : span.order > earlier.length;
+    // A wait is sent once it is over, which is in a later stretch of work than the one that began it.
+    const before = earlier[span.order - 1];
+    const wasOpen = !before || (span.order === earlier.length && before.next === undefined);
+    const isWait = span.kind === "review" || span.attributes?.["surefoot.wait"] !== undefined;
+    const isNew = isWait ? span.ms !== undefined && wasOpen : !before;
     const otel = isNew ? startOtelSpan(span, contexts.get(span.parentId) ?? inside) : undefined;
     if (otel) contexts.set(span.id, trace.setSpan(inside, otel));
     endOtelSpan(otel, span);

@@ -7,6 +7,9 @@ const SUMMARY_LENGTH = 200;
 /** The redactor sees far more than is shown, so that a secret which straddles the cut is seen whole. */
 const EXCERPT_LENGTH = 2000;
 const EXCERPT_DEPTH = 6;
+/** Marks where a text was cut short. What comes just before may be half a card number, which no detector would know. */
+const CUT = "\uffff";
+const BEFORE_CUT = /[^\]]{0,100}\uffff/gu;
 const graphemes = new Intl.Segmenter();
 
 /** A short, redacted text for any value at all. It never throws, and its cost does not grow with the value. */
@@ -14,7 +17,8 @@ export async function summarise(value: unknown, mask: Mask): Promise<string | un
   if (value === undefined) return undefined;
   try {
     const masked = await mask(new Excerpt().of(value, 0));
-    return cut(typeof masked === "string" ? masked : JSON.stringify(masked));
+    const text = typeof masked === "string" ? masked : JSON.stringify(masked);
+    return cut(text.includes(CUT) ? text.replace(BEFORE_CUT, "…") : text);
   } catch {
     return "[withheld]";
   }
@@ -39,10 +43,16 @@ class Excerpt {
     if (types.isDate(value)) return value.toJSON();
     if (ArrayBuffer.isView(value)) return `[${value.byteLength} bytes]`;
     if (depth >= EXCERPT_DEPTH) return "…";
-    if (value instanceof Error) return this.text(value.message ? `${value.name}: ${value.message}` : value.name);
+    if (value instanceof Error) return this.error(value, depth);
     if (Array.isArray(value) || types.isSet(value)) return this.some(value, (item) => this.of(item, depth + 1));
     const entries: Iterable<[unknown, unknown]> = types.isMap(value) ? value : Object.entries(value);
     return Object.fromEntries(this.some(entries, ([key, item]) => [this.text(String(key)), this.of(item, depth + 1)]));
+  }
+
+  /** "fetch failed" says nothing without its cause. Other causes than errors may hold secrets under their keys. */
+  private error({ name, message, cause }: Error, depth: number): string {
+    const own = this.text(message ? `${name}: ${message}` : name);
+    return cause instanceof Error && depth < EXCERPT_DEPTH ? `${own} (${this.error(cause, depth + 1)})` : own;
   }
 
   private some<Item, Result>(items: Iterable<Item>, take: (item: Item) => Result): Result[] {
@@ -60,6 +70,6 @@ class Excerpt {
     if (text.length <= EXCERPT_LENGTH) return text;
     let end = EXCERPT_LENGTH;
     while (end > 0 && /[!-~]/.test(text.charAt(end))) end--;
-    return end > 0 ? `${text.slice(0, end)}…` : `[${text.length} characters]`;
+    return end > 0 ? `${text.slice(0, end)} ${CUT}` : `[${text.length} characters]`;
   }
 }

@@ -1,4 +1,4 @@
-import { type Engine, type Run, type RunFilter, redactValue, type SavedRecord } from "../../index.js";
+import { type Engine, type Run, type RunFilter, redactValue, type SavedRecord, SurefootError } from "../../index.js";
 import { money } from "../amounts.js";
 import type { GlobalOptions } from "../config.js";
 import { EXIT } from "../exit-codes.js";
@@ -88,7 +88,15 @@ export function listRecords(
 /** The ID goes with the value, so that what a sensitive field holds is masked in both. */
 async function maskRecord(engine: Engine, record: SavedRecord): Promise<SavedRecord> {
   const content = [record.id, record.value];
-  const masked = record.runId === undefined ? redactValue(content) : await engine.redact(record.runId, content);
+  const masked =
+    record.runId === undefined ? redactValue(content) : await engine.redact(record.runId, content).catch(withhold);
   const [id, value] = Array.isArray(masked) ? masked : [masked, masked];
   return { ...record, id, value };
+}
+
+/** A record can outlive its run, and with it the knowledge of what is sensitive. */
+function withhold(error: unknown): string {
+  const reasons = ["erased", "not_found", "corrupt_record", "detector_failed"];
+  if (error instanceof SurefootError && reasons.includes(error.code)) return "[withheld]";
+  throw error;
 }
