@@ -81,7 +81,7 @@ export class BatchReport {
     );
     if (this.repeats > 0)
       say(`Started by an earlier batch and not repeated: ${this.repeats}. A new --key runs them afresh.`);
-    if (json || !this.firstReviewId) return;
+    if (json || this.space.hasOwnAdvice || !this.firstReviewId) return;
     say(`\nSee what is waiting:  ${command("reviews list")}`);
     say(`Read one:             ${command(`reviews show ${this.firstReviewId}`)}`);
     // To approve an effect in doubt is to carry it out again, which no line made for pasting should suggest.

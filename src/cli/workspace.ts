@@ -10,6 +10,8 @@ export interface Workspace {
   readonly engine: Engine;
   readonly config: Config;
   readonly json: boolean;
+  /** The command says by itself what to do next, so a batch need not. */
+  readonly hasOwnAdvice?: boolean;
   /** Aborts on Ctrl-C or SIGTERM, as the engine begins to close. */
   readonly stopping: AbortSignal;
   /** A command line that the user can paste, aimed at the same database. */
@@ -40,7 +42,7 @@ export async function inWorkspace(
     );
   }
   const concurrency = needs.concurrency ?? config.concurrency;
-  const { builtInNote: _, builtInModel: __, ...engineOptions } = config;
+  const { builtInNote: _, builtInModel: __, server: _server, ...engineOptions } = config;
   const engine = await createEngine({ ...engineOptions, concurrency, worker: needs.worker === true });
   const stop = new AbortController();
   const onSignal = (): void => {
@@ -61,6 +63,7 @@ export async function inWorkspace(
     throw new SurefootError("engine_closed", "Interrupted, with all finished work saved.", remedy, { cause });
   } finally {
     await engine.close();
+    process.off("SIGINT", onSignal).off("SIGTERM", onSignal);
   }
 }
 

@@ -172,10 +172,15 @@ export interface FlowInfo {
   readonly start: string;
   /** Absent if the schema cannot describe itself. */
   readonly input?: JsonSchema;
+  /** False for a flow that runs as the child of another. */
+  readonly mayStart: boolean;
   /** Whether api/runs/document can start it. */
   readonly takesDocuments: boolean;
   /** The exits that arrows lead to come last. */
-  readonly nodes: readonly { readonly name: string; readonly kind: "node" | "review" | "exit" }[];
+  readonly nodes: readonly {
+    readonly name: string;
+    readonly kind: "node" | "review" | "children" | "sleep" | "event" | "exit";
+  }[];
   readonly arrows: readonly core.Arrow[];
 }
 
@@ -190,6 +195,7 @@ export interface RunQuery extends PageQuery {
   readonly exit?: core.Exit;
   readonly reason?: string;
   readonly requestId?: string;
+  readonly parentId?: string;
 }
 
 export type RunRow = Json<core.RunSummary>;
@@ -219,6 +225,8 @@ export interface RunDetail extends RunRow, RunStanding {
   readonly history: readonly Json<core.RunEvent>[];
   /** Every run of the request, this one included, oldest first. */
   readonly linked: readonly RunRow[];
+  /** The latest 200 runs that this one started. Empty for someone who is only a submitter. */
+  readonly children: readonly RunRow[];
   readonly mayReply: boolean;
   readonly mayCancel: boolean;
 }

@@ -5,7 +5,15 @@ import type { FlowInfo, JsonSchema } from "./api.js";
 /** A flow without the last two would drop the reader's doubts about a scan. */
 const DOCUMENT_FIELDS = ["text", "ambiguity", "unsure"];
 
-export function describeFlow(flow: Flow): FlowInfo {
+/** Starting a child flow by itself would skip whatever its parent asks a person first. */
+export function describeFlows(flows: readonly Flow[]): FlowInfo[] {
+  const children = flows.flatMap((flow) =>
+    [...flow.nodes.values()].flatMap((node) => (node.kind === "children" ? node.flows : [])),
+  );
+  return flows.map((flow) => ({ ...describeFlow(flow), mayStart: !children.includes(flow) }));
+}
+
+function describeFlow(flow: Flow): Omit<FlowInfo, "mayStart"> {
   const { name, version, start } = flow;
   const input = inputOf(flow);
   const arrows = arrowsOf(flow);

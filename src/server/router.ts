@@ -1,6 +1,5 @@
 // Every route of the API is declared through `Router`, which cannot be told a path without being told who may use it.
 import { type Context, Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import type { z } from "zod";
 import { parseOptions, SurefootError } from "../index.js";
 import type { Credential, Gate } from "./access/gate.js";
@@ -34,8 +33,9 @@ export interface Route extends Operation {
   readonly access: readonly Role[] | "open" | "signed";
 }
 
-interface Request<Query, Body> {
+interface Incoming<Query, Body> {
   readonly c: Context;
+  readonly bytes: Buffer;
   readonly id: string;
   readonly query: Query;
   readonly body: Body;
@@ -60,7 +60,7 @@ export class Router {
     line: Line,
     roles: readonly Role[],
     operation: Operation<Query, Body>,
-    handler: Handler<Request<Query, Body> & Caller>,
+    handler: Handler<Incoming<Query, Body> & Caller>,
   ): void {
     this.register(line, roles, operation, async (c) => {
       const caller = await this.admit(c, roles);
@@ -72,7 +72,7 @@ export class Router {
     line: Line,
     access: "open" | "signed",
     operation: Operation<Query, Body>,
-    handler: Handler<Request<Query, Body>>,
+    handler: Handler<Incoming<Query, Body>>,
   ): void {
     this.register(line, access, operation, async (c) => {
       if (access === "open") this.gate.checkSameOrigin(c);
@@ -104,22 +104,37 @@ async function read<Query, Body>(
   c: Context,
   { query, body }: Operation<Query, Body>,
   maxSize: number,
-): Promise<Request<Query, Body>> {
-  const onError = (): never => {
-    throw new SurefootError("too_large", `The request is larger than ${maxSize / MB} MB.`, "Send less.");
-  };
-  await bodyLimit({ maxSize, onError })(c, async () => {});
+): Promise<Incoming<Query, Body>> {
+  const bytes = await bytesOf(c.req.raw, maxSize);
   return {
     c,
+    bytes,
     id: c.req.param("id") ?? "",
     query: (query && parseOptions(query, c.req.query(), "The query")) as Query,
-    body: (body && parseOptions(body, await jsonOf(c), "The body")) as Body,
+    body: (body && parseOptions(body, jsonOf(bytes), "The body")) as Body,
   };
 }
 
-async function jsonOf(c: Context): Promise<unknown> {
+/** Hono's own limit rebuilds the request, which fails on Node unless the global `Request` has been replaced. */
+async function bytesOf({ body, headers }: Request, most: number): Promise<Buffer> {
+  function check(size: number): void {
+    if (size > most) throw new SurefootError("too_large", `The request is larger than ${most / MB} MB.`, "Send less.");
+  }
+  check(Number(headers.get("content-length")));
+  const chunks: Uint8Array[] = [];
+  let size = 0;
+  // Cancelling would close the connection before the refusal is sent.
+  for await (const chunk of body?.values({ preventCancel: true }) ?? []) {
+    size += chunk.length;
+    check(size);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+function jsonOf(bytes: Buffer): unknown {
   try {
-    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(await c.req.arrayBuffer()) || "{}");
+    return JSON.parse(new TextDecoder("utf-8", { fatal: true }).decode(bytes) || "{}");
   } catch (cause) {
     throw new SurefootError("invalid_input", "The body is not JSON in UTF-8.", "Correct it.", { cause });
   }

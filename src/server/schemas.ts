@@ -18,8 +18,6 @@ const status = z.enum(STATUSES);
 const exit = z.enum(EXITS);
 
 const paging = { limit: z.coerce.number().int().min(1).max(200).default(50), after: word.optional() };
-const filters = <Shape extends z.ZodRawShape>(shape: Shape): ReturnType<z.ZodObject<Shape>["partial"]> =>
-  z.strictObject(shape).partial();
 const pageOf = <Item>(item: Of<Item>): Of<api.Page<Item>> => z.object({ items: z.array(item), next: text.nullable() });
 
 export const signIn = z.strictObject({ secret: text.trim().min(1).max(1000) }) satisfies Of<api.SignIn>;
@@ -35,24 +33,30 @@ export const startRun = z.strictObject({ flow: word, input: z.unknown() }) satis
 export const reply = z.strictObject({ input: z.unknown() }) satisfies Of<api.Reply>;
 export const cancel = z.strictObject({ reason: word.optional() }) satisfies Of<api.Cancel>;
 export const uploadQuery = z.strictObject({ flow: word, name: word }) satisfies Of<api.UploadQuery>;
-export const reviewQuery = filters({
-  status: reviewStatus,
-  kind,
-  priority,
-  flow: word,
-  queue: word,
-  assignee: word,
-  runId: word,
-}).extend(paging) satisfies Of<api.ReviewQuery>;
-export const runQuery = filters({ flow: word, status, exit, reason: word, requestId: word }).extend(
-  paging,
-) satisfies Of<api.RunQuery>;
-export const reportQuery = filters({
-  flow: word,
-  from: time.or(z.iso.date()),
-  to: time.or(z.iso.date()),
-  by: z.enum(["hour", "day", "month"]),
-}) satisfies Of<api.ReportQuery>;
+export const reviewQuery = z
+  .strictObject({
+    status: reviewStatus,
+    kind,
+    priority,
+    flow: word,
+    queue: word,
+    assignee: word,
+    runId: word,
+  })
+  .partial()
+  .extend(paging) satisfies Of<api.ReviewQuery>;
+export const runQuery = z
+  .strictObject({ flow: word, status, exit, reason: word, requestId: word, parentId: word })
+  .partial()
+  .extend(paging) satisfies Of<api.RunQuery>;
+export const reportQuery = z
+  .strictObject({
+    flow: word,
+    from: time.or(z.iso.date()),
+    to: time.or(z.iso.date()),
+    by: z.enum(["hour", "day", "month"]),
+  })
+  .partial() satisfies Of<api.ReportQuery>;
 
 export const error: Of<api.ApiError> = z.object({ error: z.object({ code: text, message: text }) });
 export const health: Of<api.Health> = z.object({ ok: z.literal(true) });
@@ -108,8 +112,9 @@ export const flows: Of<api.Flows> = z.object({
       version: z.int(),
       start: text,
       input: anyObject.optional(),
+      mayStart: z.boolean(),
       takesDocuments: z.boolean(),
-      nodes: z.array(z.object({ name: text, kind: z.enum(["node", "review", "exit"]) })),
+      nodes: z.array(z.object({ name: text, kind: z.enum(["node", "review", "children", "sleep", "event", "exit"]) })),
       arrows: z.array(z.object({ from: text, to: text, label: text })),
     }),
   ),
@@ -121,6 +126,7 @@ const run = z.object({
   flow: text,
   version: z.int(),
   attempt: z.int(),
+  parentId: text.optional(),
   status,
   exit: exit.optional(),
   reason: text.optional(),
@@ -138,6 +144,7 @@ export const runDetail = run.extend({
   spans: z.array(z.object({ id: text, kind: text, name: text, start: time, ms: z.number().optional() })),
   history: z.array(z.object({ at: time, type: text, text })),
   linked: z.array(run),
+  children: z.array(run),
   mayReply: z.boolean(),
   mayCancel: z.boolean(),
 }) satisfies Of<Omit<api.RunDetail, "spans" | "history">>;

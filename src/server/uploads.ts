@@ -14,7 +14,7 @@ export class Uploads {
   private waiting = 0;
   private last: Promise<unknown> = Promise.resolve();
 
-  read(name: string, bytes: ArrayBuffer): Promise<object> {
+  read(name: string, bytes: Buffer): Promise<object> {
     if (this.waiting >= MOST_WAITING) throw rateLimited(`${MOST_WAITING} documents are waiting to be read.`);
     this.waiting++;
     const document = this.last.then(() => readUpload(name, bytes)).finally(() => this.waiting--);
@@ -23,13 +23,13 @@ export class Uploads {
   }
 }
 
-async function readUpload(name: string, bytes: ArrayBuffer): Promise<object> {
+async function readUpload(name: string, bytes: Buffer): Promise<object> {
   const { readDocument } = await import("../workflows/index.js");
   const folder = await mkdtemp(join(tmpdir(), "surefoot-"));
   // Of the sender's name, only a plain extension reaches the file system.
   const path = join(folder, `upload${/\.[a-z]{1,10}$/i.exec(name)?.[0] ?? ""}`);
   try {
-    await writeFile(path, new Uint8Array(bytes));
+    await writeFile(path, bytes);
     return { ...(await readDocument(path)), source: name };
   } catch (error) {
     if (!(error instanceof SurefootError)) throw error;

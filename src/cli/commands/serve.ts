@@ -12,11 +12,18 @@ import { inWorkspace, type Workspace } from "../workspace.js";
 interface ServeOptions extends GlobalOptions {
   readonly port?: number;
   readonly host: string;
+  readonly samples?: string;
 }
 
 const USUAL_PORT = 4747;
 
 export async function serve(options: ServeOptions): Promise<void> {
+  if (options.samples !== undefined) {
+    // In a script nobody is there to stop a server.
+    const willServe = process.stdin.isTTY === true;
+    await (await import("../samples.js")).runSamples(options.samples, options, willServe);
+    if (!willServe) return;
+  }
   const config = await loadConfig(options);
   const settings = settingsOf(config);
   if (!isLoopback(options.host) && settings.url === undefined) {

@@ -70,6 +70,7 @@ export function addOperationRoutes(router: Router, { engine, gate, options }: Se
     "POST /api/slack",
     "signed",
     { summary: "Slack's signed button presses", answers: "text/plain" },
-    ({ c }) => slack.receive(c.req.raw, engine),
+    ({ c, bytes }) =>
+      slack.receive(new Request(c.req.url, { method: "POST", headers: c.req.header(), body: bytes }), engine),
   );
 }

@@ -1,19 +1,20 @@
 import type { Context } from "hono";
 import { type Engine, type Run, SurefootError } from "../../index.js";
 import { RunAccess } from "../access/run-access.js";
-import type { RunStanding, User } from "../api.js";
+import type { FlowInfo, RunStanding, User } from "../api.js";
 import { asRefusal, HttpError } from "../errors.js";
-import { describeFlow } from "../flow-info.js";
+import { describeFlows } from "../flow-info.js";
 import type { Router } from "../router.js";
 import * as schemas from "../schemas.js";
 import type { Services } from "../services.js";
 import { UPLOAD_BYTES, Uploads } from "../uploads.js";
 
 const SUBMITTER = ["submitter"] as const;
+const MOST_CHILDREN = 200;
 const EITHER = ["submitter", "reviewer"] as const;
 
 export function addRunRoutes(router: Router, { engine, streams }: Services): void {
-  const flows = engine.flows.map(describeFlow);
+  const flows = describeFlows(engine.flows);
   const uploads = new Uploads();
   const answers = schemas.runDetail;
   const starting = { isIdempotent: true, status: 202, answers } as const;
@@ -26,6 +27,14 @@ export function addRunRoutes(router: Router, { engine, streams }: Services): voi
       .catch((error) => (error?.code === "not_found" ? undefined : Promise.reject(error)));
     if (run && (await access[need](run))) return [run, access];
     throw new SurefootError("not_found", `There is no run "${id}" that is open to you.`, "Check the ID.");
+  }
+
+  function startable(name: string): FlowInfo {
+    const offered = flows.filter(({ mayStart }) => mayStart);
+    const found = offered.find((flow) => flow.name === name);
+    if (found) return found;
+    const names = [...new Set(offered.map((flow) => flow.name))].join(", ");
+    throw new SurefootError("not_found", `There is no flow "${name}" to start.`, `The flows are: ${names}.`);
   }
 
   async function keyed(c: Context, access: RunAccess, begin: (key?: string) => Promise<Run>): Promise<object> {
@@ -52,22 +61,19 @@ export function addRunRoutes(router: Router, { engine, streams }: Services): voi
     "POST /api/runs",
     SUBMITTER,
     { summary: "Start a run", body: schemas.startRun, ...starting },
-    ({ c, body, user }) => keyed(c, new RunAccess(engine, user), (key) => engine.start(body.flow, body.input, { key })),
+    ({ c, body, user }) =>
+      keyed(c, new RunAccess(engine, user), (key) => engine.start(startable(body.flow).name, body.input, { key })),
   );
 
   router.add(
     "POST /api/runs/document",
     SUBMITTER,
     { summary: "Start a run on a document", query: schemas.uploadQuery, fileBytes: UPLOAD_BYTES, ...starting },
-    async ({ c, query, user }) => {
-      if (!flows.find(({ name }) => name === query.flow)?.takesDocuments) {
-        throw new SurefootError(
-          "invalid_input",
-          `No flow named "${query.flow}" takes documents.`,
-          "Choose one that does.",
-        );
+    async ({ c, query, bytes, user }) => {
+      if (!startable(query.flow).takesDocuments) {
+        throw new SurefootError("invalid_input", `Flow "${query.flow}" takes no documents.`, "Choose one that does.");
       }
-      const document = await uploads.read(query.name, await c.req.arrayBuffer());
+      const document = await uploads.read(query.name, bytes);
       return keyed(c, new RunAccess(engine, user), (key) => engine.start(query.flow, document, { key }));
     },
   );
@@ -97,7 +103,7 @@ export function addRunRoutes(router: Router, { engine, streams }: Services): voi
     { summary: "Answer a run that ended at RETRY", body: schemas.reply, isIdempotent: true, answers },
     async ({ c, id, user, body }) => {
       const [run, access] = await find(id, user, "mayChange");
-      return keyed(c, access, (key) => engine.reply(run.requestId, body.input, { key }));
+      return keyed(c, access, (key) => engine.reply(run.requestId, body.input, { key, detach: true }));
     },
   );
 
@@ -128,7 +134,7 @@ async function detailOf(engine: Engine, run: Run, access: RunAccess): Promise<ob
     await access.mayInspect(run),
     await access.mayChange(run),
   ];
-  const linked = (await engine.list({ requestId: run.requestId })).sort((a, b) => a.attempt - b.attempt);
+  const linked = (await engine.list({ requestId: run.requestId })).reverse();
   const spans = await engine.spans(run.id);
   const visited = spans.filter(({ parentId }) => parentId === undefined).map(({ name }) => name);
   return {
@@ -142,6 +148,7 @@ async function detailOf(engine: Engine, run: Run, access: RunAccess): Promise<ob
     spans: mayInspect ? spans : [],
     history: mayInspect ? await engine.history(run.id) : [],
     linked,
+    children: mayInspect ? (await access.list({ parentId: run.id, limit: MOST_CHILDREN })).items : [],
     mayReply: mayChange && run.exit === "RETRY" && linked.at(-1)?.id === run.id,
     mayCancel: mayChange && !hasEnded(run),
   };
