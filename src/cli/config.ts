@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { dirname, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Model } from "../ai/index.js";
-import { type EngineOptions, type Flow, SurefootError } from "../index.js";
+import { type Chain, type EngineOptions, type Flow, SurefootError } from "../index.js";
 import type { ServerOptions } from "../server/index.js";
 
 export interface GlobalOptions {
@@ -12,7 +12,12 @@ export interface GlobalOptions {
   readonly json?: boolean;
 }
 
-type ConfigFile = Partial<EngineOptions> & { readonly server?: ServerOptions; readonly model?: Model };
+type ConfigFile = Partial<EngineOptions> & {
+  readonly server?: ServerOptions;
+  readonly model?: Model;
+  /** Those that `calibrate --into` can name. */
+  readonly chains?: readonly Pick<Chain, "name" | "importLabels" | "report">[];
+};
 
 export type Config = ConfigFile &
   EngineOptions & {

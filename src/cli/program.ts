@@ -180,6 +180,17 @@ function addOperations(program: Command): void {
     .option("--sheet <name>", "the worksheet to read")
     .action(async (file, _, self) => (await import("./commands/train.js")).train(file, self.optsWithGlobals()));
   program
+    .command("calibrate <file>")
+    .description("certify what may be accepted alone, from a .jsonl file of recorded outputs and right answers")
+    .option("--budget <share>", "the share of accepted answers that may be wrong, such as 0.05", share)
+    .option("--apply <file>", "print what the policy makes of each item of this file")
+    .addOption(new Option("--into <chain>", "give the labels to a chain of the config file").conflicts("apply"))
+    .action(async (file, _, self) => (await import("./commands/calibrate.js")).calibrate(file, self.optsWithGlobals()));
+  program
+    .command("budget")
+    .description("show where each error budget stands")
+    .action(async (_, self) => (await import("./commands/budget.js")).budget(self.optsWithGlobals()));
+  program
     .command("records <collection>")
     .description("list what nodes have saved, such as tickets or feedback")
     .option("--raw", "with nothing masked")
@@ -249,6 +260,11 @@ function addServing(program: Command): void {
 function port(text: string): number {
   if (/^\d{1,5}$/.test(text) && Number(text) < 65_536) return Number(text);
   throw new InvalidArgumentError("Give a port from 1 to 65535, or 0 for any free one.");
+}
+
+function share(text: string): number {
+  if (/^\d*\.?\d+%?$/.test(text)) return Number.parseFloat(text) / (text.endsWith("%") ? 100 : 1);
+  throw new InvalidArgumentError("Give a share such as 0.05, or 5%.");
 }
 
 function count(text: string): number {

@@ -71,7 +71,7 @@ export async function gather(draw: Omit<Draw, "stop">, earlier: unknown, call: C
 function isSettled(evidence: Evidence, pending: number, plan: Plan): boolean {
   const { observations, asked } = evidence;
   const { weights, minimum } = plan;
-  if (observations.length === 0) return false;
+  if (observations.length === 0 || !plan.mayStopEarly) return false;
   const perfect = attainable(plan);
   const couldPass = (agreeing: number): boolean =>
     ceiling({ consistency: pairShare(agreeing, asked) }, perfect, weights) >= minimum;

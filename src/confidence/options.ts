@@ -53,6 +53,11 @@ export interface ChainOptions<Input, Answer, Output = Answer> {
   readonly signals?: Readonly<Record<string, Signal<Answer, Input>>>;
   /** Laid over the defaults: schema 0.3, consistency 0.4, checks 0.3. */
   readonly weights?: Weights;
+  /**
+   * The share of the answers that no person sees which may be wrong, such as 0.02. What is accepted is then learned
+   * from reviewers, and `threshold` has no default: one that is given must be reached as well.
+   */
+  readonly errorBudget?: number;
 }
 
 /** A tier with every default filled in, and all that it needs of its chain. */
@@ -62,12 +67,14 @@ export interface Plan extends Standard, Pick<Tier, "name" | "run" | "cost" | "ve
   readonly next: string | undefined;
   readonly samples: number;
   readonly timeoutMs: number;
+  /** Under a budget, every sample is evidence. */
+  readonly mayStopEarly: boolean;
   readonly schema: Schema | undefined;
   readonly checks: readonly Check[];
   readonly signals: Readonly<Record<string, Signal>>;
 }
 
-const CHAIN_OPTIONS = ["name", "tiers", "threshold", "urgentBelow", "schema", "checks", "signals", "weights"];
+const CHAIN_OPTIONS = "name tiers threshold urgentBelow schema checks signals weights errorBudget".split(" ");
 const TIER_OPTIONS = ["name", "run", "minimum", "samples", "timeout", "cost", "version", "weights"];
 const MOST_SAMPLES = 100;
 
@@ -87,9 +94,12 @@ export function planTiers(options: ChainOptions<unknown, unknown>): Plan[] {
     insist(isFunction(signal), `Signal "${name}" ${of} is not a function.`, "Give (answer, input) => score.");
     insist(!BUILT_IN_SIGNALS.includes(name), `Signal "${name}" ${of} is built in.`, "Choose another name.");
   }
-  const threshold = share(options.threshold ?? 0.75, `The threshold ${of}`);
+  const mayStopEarly = options.errorBudget === undefined;
+  if (!mayStopEarly) errorBudget(options.errorBudget, `The errorBudget ${of}`);
+  const usual = mayStopEarly ? 0.75 : 0;
+  const threshold = options.threshold === undefined ? usual : share(options.threshold, `The threshold ${of}`);
   const urgentBelow = share(options.urgentBelow ?? 0.6, `urgentBelow ${of}`);
-  const shared = { chain, urgentBelow, schema, checks, signals };
+  const shared = { chain, urgentBelow, schema, checks, signals, mayStopEarly };
 
   return tiers.map((tier, index) => {
     const name = label(tier?.name, `The name of tier ${index + 1} ${of}`);
@@ -107,7 +117,7 @@ export function planTiers(options: ChainOptions<unknown, unknown>): Plan[] {
       measurable: Object.entries(applies).flatMap(([signal, holds]) => (holds ? [signal] : [])),
       ...{ ...shared, name, run, cost, samples, next: tiers[index + 1]?.name },
       version: version === undefined ? undefined : label(version, `The version of ${owner}`),
-      minimum: share(tier.minimum ?? threshold, `The minimum of ${owner}`),
+      minimum: tier.minimum === undefined ? threshold : share(tier.minimum, `The minimum of ${owner}`),
       timeoutMs: toMilliseconds(tier.timeout ?? "2m", `The timeout of ${owner}`),
       weights: { ...DEFAULT_WEIGHTS, ...options.weights, ...tier.weights },
     };
@@ -136,6 +146,12 @@ function share(value: number, option: string): number {
     "Confidence ends at 1: give a number above 0 and up to 1.",
   );
   return value;
+}
+
+export function errorBudget(value: unknown, option: string): number {
+  const remedy = "Give a share from 0.001 to 0.5, such as 0.02 for 2%.";
+  insist(isScore(value) && value >= 0.001 && value <= 0.5, `${option} is ${String(value)}.`, remedy);
+  return value as number;
 }
 
 function isFunction(value: unknown): boolean {

@@ -38,6 +38,17 @@ export interface Attempt<Answer = unknown> extends Spent {
   readonly error?: Failure;
 }
 
+export interface BudgetNote {
+  /** Give it to the review as its `reason`. `uncertified`: no policy has been certified. */
+  readonly reason: "accepted" | "audit" | "low_confidence" | "uncertified";
+  /** The version of the policy that was in force. */
+  readonly policy: number | undefined;
+  /** These three tell `learn` where the case is kept. */
+  readonly evidence: string;
+  readonly id: string;
+  readonly isStored: boolean;
+}
+
 interface Details<Answer> extends Spent {
   /** That of the weakest field, and 0 without an answer. */
   readonly confidence: number;
@@ -49,6 +60,8 @@ interface Details<Answer> extends Spent {
   /** Whether the fields come from a tier after the first. */
   readonly usedFallback: boolean;
   readonly attempts: readonly Attempt<Answer>[];
+  /** Under an `errorBudget`. */
+  readonly budget?: BudgetNote;
 }
 
 export interface Accepted<Answer> extends Details<Answer> {

@@ -116,7 +116,7 @@ function findingsByField(
   return fields;
 }
 
-function valueAt(answer: unknown, name: string): unknown {
+export function valueAt(answer: unknown, name: string): unknown {
   if (isPlainObject(answer) && Object.hasOwn(answer, name)) return answer[name];
   return name === WHOLE ? answer : undefined;
 }

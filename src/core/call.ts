@@ -79,6 +79,22 @@ export interface SharedBreaker {
   adopt(state: BreakerState): void;
 }
 
+export interface StoredRecord<Value = unknown> {
+  readonly id: string;
+  readonly value: Value;
+  readonly savedAt: Date;
+}
+
+/** `engine.records` is one. */
+export interface RecordStore {
+  list<Value>(
+    collection: string,
+    page?: { limit?: number; after?: string; newestFirst?: boolean },
+  ): Promise<StoredRecord<Value>[]>;
+  get<Value>(collection: string, id: string): Promise<StoredRecord<Value> | undefined>;
+  update<Value>(collection: string, id: string, change: (value: Value | undefined) => Value): Promise<unknown>;
+}
+
 /** What an engine adds to a scope. */
 export interface Durability {
   /** The request's spend cap in US dollars, if it has one. */
@@ -88,6 +104,11 @@ export interface Durability {
   countOwnEffects(): number;
   /** Cheap enough for every call. The first one for a breaker hands it the stored state at once. */
   share(name: string, breaker: SharedBreaker): void;
+  /** The same object for every run of one engine. What it writes belongs to no request. */
+  readonly records: RecordStore;
+  /** As on a node's `ctx`. */
+  save(collection: string, id: string, value: unknown): Promise<void>;
+  alert(text: string): Promise<void>;
 }
 
 export interface Scope {

@@ -111,6 +111,9 @@ export class Visit implements Host {
         countOwnEffects: () => this.ownEffects,
         effect: (name, run, options) => this.effect(name, run, options),
         share: (name, breaker) => services.breakers.share(name, breaker),
+        records: services.records,
+        save: (collection, id, value) => this.callsOfNode().save(collection, id, value),
+        alert: (text) => this.alert(text),
       },
     };
     const scope = new NodeScope(this.tracing, { path });

@@ -1,0 +1,84 @@
+// Everything that is chosen by looking at labels is chosen here, from cases that will never test it.
+import { chanceOf } from "./logistic.js";
+import { type Case, stakeOf } from "./reading.js";
+import { type Choice, choose, learnScorer, type Scorer } from "./scorer.js";
+import { mapInSlices } from "./slices.js";
+
+/** A rule for accepting fields. */
+export interface Bar {
+  readonly score: number;
+  /** The most fields of one answer that it accepts, which bounds the harm of an answer that is wrong throughout. */
+  readonly most: number;
+}
+
+export interface Design {
+  readonly scorer: Scorer;
+  /** From strict to lenient. They are tested in this order, and the first to fail ends the testing. */
+  readonly bars: readonly Bar[];
+}
+
+/** The fields of one case that a bar accepts, and those of them that are wrong, each counted by its stake. */
+export interface Tally {
+  readonly accepted: number;
+  readonly wrong: number;
+}
+
+const BARS = 80;
+const STEP = 0.08;
+/** The first bar accepts at least this share of the fields: one that accepts few takes too long to prove. */
+const LEAST_COVERAGE = 0.25;
+
+/** `trimmed` is the share of answers that may be held to fewer fields than reach the score, for a tighter bound. */
+export async function design(cases: readonly Case[], budget: number, trimmed = 0): Promise<Design> {
+  const scorer = await learnScorer(cases, budget);
+  const choices = await mapInSlices(cases, ({ readings }) => choose(scorer, readings));
+  const first = firstScore(cases, choices, budget);
+  const widest = choices.reduce((most, { fields }) => Math.max(most, fields.length), 1);
+  const scores = Array.from({ length: BARS }, (_, index) => first - index * STEP);
+  const bars = await mapInSlices(scores, (score) => {
+    if (trimmed === 0) return { score, most: widest };
+    const counts = choices.map((choice) => acceptedBy({ score, most: widest }, choice).length).sort((a, b) => b - a);
+    return { score, most: Math.max(1, counts[Math.floor(trimmed * counts.length)] ?? 1) };
+  });
+  return { scorer: { ...scorer, sure: Math.max(scorer.sure, first) }, bars };
+}
+
+export function acceptedBy({ score, most }: Bar, { fields }: Choice): Choice["fields"] {
+  return fields.filter((field, rank) => field.score >= score && rank < most);
+}
+
+/** A field with no label counts as wrong, since the reason why it has none may be that it is. */
+export function tallyOf(bar: Bar, choice: Choice, item: Case): Tally {
+  let [accepted, wrong] = [0, 0];
+  for (const { key } of acceptedBy(bar, choice)) {
+    const stake = stakeOf(item, key);
+    accepted += stake;
+    if (item.wrong?.[choice.tier]?.includes(key) ?? true) wrong += stake;
+  }
+  return { accepted, wrong };
+}
+
+/**
+ * The score that should be the easiest to prove: it has the most (budget − risk) · √accepted. The risk is the predicted
+ * plus the observed, since scores flatter the cases that they were learned from and a first bar must not fail.
+ */
+function firstScore(cases: readonly Case[], choices: readonly Choice[], budget: number): number {
+  const fields = cases
+    .flatMap((item, at) => {
+      const { tier, fields: own } = choices[at] as Choice;
+      const isWrong = (key: string): boolean => item.wrong?.[tier]?.includes(key) === true;
+      return own.map(({ key, score }) => ({ score, weight: stakeOf(item, key) / item.rate, isWrong: isWrong(key) }));
+    })
+    .filter(({ score }) => score > -Infinity)
+    .sort((a, b) => b.score - a.score);
+  const total = fields.reduce((sum, { weight }) => sum + weight, 0);
+  let [accepted, risk, best, bestEase] = [0, 0, 4, -Infinity];
+  for (const [at, { score, weight, isWrong }] of fields.entries()) {
+    accepted += weight;
+    risk += weight * (chanceOf(-score) + Number(isWrong));
+    if (accepted < LEAST_COVERAGE * total || fields[at + 1]?.score === score) continue;
+    const ease = (budget - risk / accepted) * Math.sqrt(accepted);
+    if (ease > bestEase) [best, bestEase] = [score, ease];
+  }
+  return best - 1e-9;
+}

@@ -1,0 +1,45 @@
+// Describes one field of one tier's answer, given the tiers that have been heard.
+import type { Opinion, Reading } from "./reading.js";
+
+export type Features = readonly (readonly [name: string, value: number])[];
+
+/** The score before any label: the log odds of being right, as a vote of the tiers suggests them. */
+export const VOTE = "vote";
+
+const VOTE_SCALE = 5;
+const EMPTY_BONUS = 1.5;
+const NEAREST_TO_ONE = 1e-4;
+
+export function featuresOf(
+  readings: readonly Reading[],
+  heard: readonly number[],
+  own: Opinion,
+  key: string,
+): Features {
+  const features: [string, number][] = [];
+  let vote = 0;
+  for (const tier of heard) {
+    const other = readings[tier]?.fields[key];
+    if (!other) continue;
+    const side = other.value === own.value ? 1 : -1;
+    let [strength, count] = [0, 0];
+    for (const [name, value] of Object.entries(other.signals)) {
+      features.push([`${tier} ${name}`, side * value], [`${tier} ${name} sure`, side * sureness(value)]);
+      strength += sureness(value);
+      count++;
+    }
+    const backing = (0.25 + 0.75 * other.consistency) * other.checks;
+    features.push([`${tier}`, side * backing]);
+    // Tiers run from cheap to strong, so each counts for twice the one before.
+    vote += (side * backing * (count > 0 ? strength / count : 1) * 2 ** tier) / (2 ** readings.length - 1);
+  }
+  const kind = own.isEmpty ? "empty" : "filled";
+  features.push([VOTE, VOTE_SCALE * vote + (own.isEmpty ? EMPTY_BONUS : 0)], ["base", 3], [kind, 1]);
+  if (key) features.push([`${key} ${kind}`, 1]);
+  return features;
+}
+
+/** From 0 to 1. Models put most answers above 0.9, so what tells them apart is the number of nines. */
+function sureness(probability: number): number {
+  return Math.log(Math.max(1 - probability, NEAREST_TO_ONE)) / Math.log(NEAREST_TO_ONE);
+}

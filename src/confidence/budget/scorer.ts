@@ -1,0 +1,124 @@
+// Learns in which order to ask the tiers, when to stop, and how far to trust each field of the answer.
+import { featuresOf } from "./features.js";
+import { fitModel, logOdds, type Model, type Row, UNTRAINED } from "./logistic.js";
+import { type Case, type Reading, stakeOf } from "./reading.js";
+import { mapInSlices } from "./slices.js";
+
+export interface Scorer {
+  readonly order: readonly number[];
+  /** One for each tier in `order`, for when that tier and those before it have been heard. Null: go on. */
+  readonly models: readonly (Model | null)[];
+  /** No further tier is asked once every field has this score. */
+  readonly sure: number;
+}
+
+export interface Choice {
+  /** The tier whose answer is the best. */
+  readonly tier: number;
+  /** Log odds of being right, best first. A field that may not be accepted has minus infinity. */
+  readonly fields: readonly { readonly key: string; readonly score: number }[];
+  /** How many tiers it took. */
+  readonly heard: number;
+}
+
+/** With fewer labelled fields than this, a learned score is worse than the vote. */
+const FEWEST_TO_LEARN = 100;
+/** Each place to stop is one more chance for a score that flatters its few labels to let wrong answers through. */
+const FEWEST_TO_STOP_PER_TIER = 50;
+const MOST_ROWS = 20_000;
+
+export function untrainedScorer(count: number): Scorer {
+  const order = Array.from({ length: count }, (_, tier) => tier);
+  return { order, models: order.map((tier) => (tier === count - 1 ? UNTRAINED : null)), sure: 0 };
+}
+
+export async function learnScorer(cases: readonly Case[], budget: number): Promise<Scorer> {
+  const plain = untrainedScorer(cases[0]?.readings.length ?? 1);
+  const tiers = plain.order;
+  const widths = cases.map(({ readings }) => Math.max(...readings.map(({ fields }) => Object.keys(fields).length)));
+  if (widths.reduce((sum, width) => sum + width, 0) < FEWEST_TO_LEARN) return plain;
+  if (cases.length < FEWEST_TO_STOP_PER_TIER * tiers.length) {
+    return { ...plain, models: plain.models.with(-1, await train(cases, tiers)) };
+  }
+  const sure = Math.log((1 - budget / 2) / (budget / 2));
+  const order = await cheapestOrder(cases, tiers, sure);
+  const models: Model[] = [];
+  for (const stage of order.keys()) models.push(await train(cases, order.slice(0, stage + 1)));
+  return { order, models, sure };
+}
+
+/** What the first `heard` tiers of the order come to, or undefined if another must be asked. */
+export function choiceAfter(scorer: Scorer, readings: readonly Reading[], heard: number): Choice | undefined {
+  const model = scorer.models[heard - 1];
+  if (!model) return undefined;
+  const choice = bestOf(model, readings, scorer.order.slice(0, heard));
+  return heard === scorer.order.length || isSure(choice, scorer.sure) ? choice : undefined;
+}
+
+export function choose(scorer: Scorer, readings: readonly Reading[]): Choice {
+  for (let heard = 1; ; heard++) {
+    const choice = choiceAfter(scorer, readings, heard);
+    if (choice) return choice;
+  }
+}
+
+function isSure({ fields }: Choice, sure: number): boolean {
+  return fields.length > 0 && fields.every(({ score }) => score >= sure);
+}
+
+function bestOf(model: Model, readings: readonly Reading[], heard: readonly number[]): Choice {
+  // An outage is not the traffic that was certified.
+  const isOutage = heard.some((tier) => readings[tier]?.isDown);
+  let best: Choice = { tier: heard[0] as number, fields: [], heard: heard.length };
+  let bestMerit = -Infinity;
+  for (const tier of heard) {
+    const { fields: opinions, isVetoed } = readings[tier] as Reading;
+    let merit = 0;
+    const fields = Object.entries(opinions).map(([key, opinion]) => {
+      const score = logOdds(model, featuresOf(readings, heard, opinion, key));
+      merit += score - (isVetoed ? 1e6 : opinion.isBarred ? 1e3 : 0);
+      return { key, score: opinion.isBarred || isOutage ? -Infinity : score };
+    });
+    if (fields.length === 0 || merit / fields.length < bestMerit) continue;
+    bestMerit = merit / fields.length;
+    best = { tier, fields: fields.sort((a, b) => b.score - a.score || 0), heard: heard.length };
+  }
+  return best;
+}
+
+/** First come the tiers that settle the most items alone for each dollar. */
+async function cheapestOrder(cases: readonly Case[], tiers: readonly number[], sure: number): Promise<number[]> {
+  const costs = tiers.map((tier) => cases.reduce((sum, { readings }) => sum + (readings[tier]?.cost ?? 0), 0));
+  if (tiers.length === 1 || costs.every((cost) => cost === 0)) return [...tiers];
+  const prices: number[] = [];
+  for (const tier of tiers) {
+    const model = await train(cases, [tier]);
+    const settled = await mapInSlices(cases, ({ readings }) => isSure(bestOf(model, readings, [tier]), sure));
+    prices.push((costs[tier] as number) / (1 + settled.filter(Boolean).length));
+  }
+  return tiers.toSorted((a, b) => (prices[a] as number) - (prices[b] as number));
+}
+
+async function train(cases: readonly Case[], heard: readonly number[]): Promise<Model> {
+  let count = 0;
+  const rows = await mapInSlices(cases.toReversed(), (item) => {
+    const own = count < MOST_ROWS ? rowsOf(item, heard) : [];
+    count += own.length;
+    return own;
+  });
+  return fitModel(rows.flat());
+}
+
+/** One for each distinct value of each field that a person checked. */
+function rowsOf(item: Case, heard: readonly number[]): Row[] {
+  const rows = new Map<string, Row>();
+  for (const tier of heard) {
+    for (const [key, opinion] of Object.entries(item.readings[tier]?.fields ?? {})) {
+      const id = `${key} ${opinion.value}`;
+      if (rows.has(id) || stakeOf(item, key) === 0) continue;
+      const isRight = item.wrong?.[tier]?.includes(key) === false;
+      rows.set(id, { features: featuresOf(item.readings, heard, opinion, key), isRight });
+    }
+  }
+  return [...rows.values()];
+}
