@@ -5,7 +5,7 @@ import { AFTER, BEFORE, BODIES, HEAD, item, TAIL } from "../work.mjs";
 const data = z.object({ n: z.number(), left: z.boolean(), fields: z.record(z.string(), z.string()) });
 const inLine = (names) => Object.fromEntries(names.slice(1).map((next, index) => [names[index], next]));
 
-export async function open({ database, form }) {
+export async function open({ database, form, encryptionKeys }) {
   const body = BODIES[form];
   // A run's input is not part of its state, so the first node copies it in: the 2 KB are stored twice.
   const withNodes = (name, names) =>
@@ -31,7 +31,7 @@ export async function open({ database, form }) {
     .routes("add", {
       add: { rules: [{ when: (s) => s.items.length < s.input, to: "add", reason: "more" }], otherwise: "SUCCESS" },
     });
-  const engine = await createEngine({ flows: [ten, reviewed, long], database });
+  const engine = await createEngine({ flows: [ten, reviewed, long], database, encryptionKeys });
 
   return {
     ten: async (key, input) => (await engine.run(ten, input, { key })).state.n,
