@@ -36,6 +36,7 @@ export type { Answer, Decision, Exit, Failure, Ids, Priority, Status } from "./c
 export { DECISIONS, EXITS, PRIORITIES, STATUSES } from "./core/vocabulary.js";
 export type { GivenAnswer } from "./engine/answers.js";
 export type { DecisionRecord } from "./engine/decision-log.js";
+export type { Dispatcher, DispatchHost } from "./engine/dispatcher.js";
 export type { EditForm, Original } from "./engine/edit-form.js";
 export { createEngine, type Engine } from "./engine/engine.js";
 export type { Erasure } from "./engine/erasure.js";
@@ -75,3 +76,5 @@ export { type Loop, type LoopDetector, type LoopHistory, type LoopOptions, loopD
 export { type RetryOptions, retry } from "./resilience/retry.js";
 export { timeout } from "./resilience/timeout.js";
 export { traced } from "./resilience/traced.js";
+export { backupDatabase, copyDatabase } from "./stores/copy.js";
+export type { Database } from "./stores/database-option.js";

@@ -10,7 +10,8 @@ import { Journal } from "../journal/journal.js";
 import type { RunLog } from "../journal/run-log.js";
 import type { RunFilter, RunSummary, Store } from "../journal/store.js";
 import type { Mask } from "../resilience/summary.js";
-import { SqliteStore } from "../stores/sqlite-store.js";
+import type { Database } from "../stores/database-option.js";
+import { openStore } from "../stores/open-store.js";
 import { type DecisionRecord, decisionLog } from "./decision-log.js";
 import type { Erasure } from "./erasure.js";
 import { findStranded, type StrandedRun } from "./find-stranded.js";
@@ -43,9 +44,9 @@ interface Detach {
   readonly detach?: boolean;
 }
 
-export async function createEngine(options: EngineOptions): Promise<Engine> {
+export async function createEngine(options: EngineOptions<Database>): Promise<Engine> {
   const settings = readOptions(options);
-  const store = await SqliteStore.open(settings.database);
+  const store = await openStore(settings.database, settings);
   try {
     const journal = new Journal(await withKeys(store, settings.cipher), settings.now);
     const runtime = new Runtime(journal, settings);

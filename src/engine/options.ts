@@ -1,23 +1,30 @@
 import { type Duration, toMilliseconds } from "../core/duration.js";
 import { SurefootError } from "../core/errors.js";
-import { label, refuseUnknown, wholeNumber } from "../core/options.js";
+import { label, refuseUnknown } from "../core/options.js";
 import type { Flow } from "../flow/flow.js";
 import { Cipher } from "../journal/cipher.js";
+import { checkDatabase, type Database, isPostgres } from "../stores/database-option.js";
+import type { Dispatcher } from "./dispatcher.js";
 import { Flows } from "./flows.js";
 import type { Channel } from "./outbox.js";
 import { type Queue, type QueueOptions, readQueues } from "./queues.js";
 import { type Currency, checkCurrency, DOLLARS } from "./report.js";
 import type { Reviewer } from "./reviewer.js";
 import type { Schedule } from "./schedules.js";
+import { type Limits, readLimits } from "./slots.js";
 
-export interface EngineOptions {
+export interface EngineOptions<Where extends Database = string> {
   readonly flows: readonly Flow[];
-  /** The SQLite file, made if it is missing. By default `surefoot.db`; `:memory:` keeps nothing. */
-  readonly database?: string;
+  /** A SQLite file, a `postgres://` URL, or `{ pool }` from `pg`. By default `surefoot.db`; `:memory:` keeps nothing. */
+  readonly database?: Where;
   /** With `false`, the engine works only on the runs that it is asked to `run`, `reply` to or `advance`. */
   readonly worker?: boolean;
-  /** How many queued and orphaned runs the worker has in hand at once. By default 100. */
+  /** How many runs this process works on at once. By default its worker takes 100, and `run` starts at once. */
   readonly concurrency?: number;
+  /** The same, for single flows by name. */
+  readonly flowConcurrency?: Readonly<Record<string, number>>;
+  /** Hands the worker's runs out through another system, such as `temporal()` from `surefoot/temporal`. */
+  readonly dispatcher?: Dispatcher;
   /** How long a silent worker keeps its runs. By default 10 seconds. */
   readonly lease?: Duration;
   readonly reviewer?: Reviewer;
@@ -41,9 +48,10 @@ export interface EngineOptions {
 
 export interface Settings {
   readonly flows: Flows;
-  readonly database: string;
+  readonly database: Database;
   readonly worker: boolean;
-  readonly concurrency: number;
+  readonly limits: Limits;
+  readonly dispatcher: Dispatcher | undefined;
   readonly leaseMs: number;
   readonly reviewer: Reviewer | undefined;
   readonly queues: readonly Queue[] | undefined;
@@ -61,6 +69,8 @@ const OPTIONS = [
   "database",
   "worker",
   "concurrency",
+  "flowConcurrency",
+  "dispatcher",
   "lease",
   "reviewer",
   "queues",
@@ -73,21 +83,16 @@ const OPTIONS = [
   "onError",
 ];
 
-export function readOptions(options: EngineOptions): Settings {
+export function readOptions(options: EngineOptions<Database>): Settings {
   refuseUnknown(options ?? {}, OPTIONS, "createEngine");
   const flows = new Flows(options?.flows);
-  const {
-    database = "surefoot.db",
-    worker = true,
-    concurrency = 100,
-    lease = "10s",
-    reviewer,
-    onError = print,
-  } = options;
-  // The rest of a URL may hold a password, so only its scheme is named.
-  const scheme = /^([a-z][a-z\d+.-]+):\/\//i.exec(label(database, "database"))?.[1];
-  if (scheme) {
-    throw new SurefootError("invalid_option", `database is a ${scheme}:// URL.`, "Give the path of a SQLite file.");
+  const { database = "surefoot.db", worker = true, lease = "10s", reviewer, onError = print } = options;
+  if (
+    options.dispatcher !== undefined &&
+    (typeof options.dispatcher?.dispatch !== "function" || !isPostgres(database))
+  ) {
+    const problem = "dispatcher is not one, or the database is not PostgreSQL.";
+    throw new SurefootError("invalid_option", problem, "Give temporal({ address }) and a postgres:// URL.");
   }
   for (const [name, value] of Object.entries({ reviewer, onError, now: options.now })) {
     if (value === undefined || typeof value === "function") continue;
@@ -95,9 +100,10 @@ export function readOptions(options: EngineOptions): Settings {
   }
   return {
     flows,
-    database,
+    database: checkDatabase(database),
     worker: worker !== false,
-    concurrency: wholeNumber(concurrency, "concurrency"),
+    limits: readLimits(flows, options.concurrency, options.flowConcurrency),
+    dispatcher: options.dispatcher,
     leaseMs: toMilliseconds(lease, "lease"),
     reviewer,
     queues: options.queues && readQueues(options.queues),
@@ -111,7 +117,7 @@ export function readOptions(options: EngineOptions): Settings {
   };
 }
 
-function cipherOf({ encryptionKeys: keys }: EngineOptions): Cipher | undefined {
+function cipherOf({ encryptionKeys: keys }: EngineOptions<Database>): Cipher | undefined {
   if (keys === undefined) return undefined;
   if (Array.isArray(keys) && keys.length > 0) return new Cipher(keys);
   throw new SurefootError(

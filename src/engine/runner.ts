@@ -12,12 +12,14 @@ import type { Lease } from "./lease.js";
 import { failureOf } from "./masking.js";
 import { consult, type Reviewer } from "./reviewer.js";
 import { hasStopped, isParked, isStranded } from "./run.js";
+import type { Release, Slots } from "./slots.js";
 import { withTelemetry } from "./telemetry.js";
 
 interface Task {
   log?: RunLog;
   /** The run's sequence number before this worker's claim was written. */
   claimedAfter: number;
+  readonly isAdmitted: boolean;
   /** Undefined if somebody else has the run. */
   done?: Promise<RunLog | undefined>;
 }
@@ -25,9 +27,14 @@ interface Task {
 export interface RunnerParts extends Omit<Services, "isClosing" | "work"> {
   readonly flows: Flows;
   readonly lease: Lease;
+  readonly slots: Slots;
   readonly inbox: Inbox;
   readonly reviewer: Reviewer | undefined;
   readonly onIdle: (runId: string, log: RunLog | undefined) => void;
+}
+
+function holds({ log, claimedAfter }: Task): boolean {
+  return log !== undefined && log.seq > claimedAfter;
 }
 
 /** Claims runs and works on them in this process, one task per run. */
@@ -39,7 +46,8 @@ export class Runner {
 
   constructor(private readonly parts: RunnerParts) {
     const { journal, records, breakers, queues } = parts;
-    const work: Services["work"] = (runId, loaded) => this.work(runId, loaded);
+    // Children go by their node's limit. Their parent holds a slot, and must not wait for another.
+    const work: Services["work"] = (runId, loaded) => this.work(runId, loaded, true);
     this.services = { journal, records, breakers, queues, work, isClosing: () => this.isClosing };
   }
 
@@ -47,12 +55,20 @@ export class Runner {
     return this.tasks.get(runId)?.done;
   }
 
-  /** Resolves with the run once it has stopped, is stranded or is released, or with undefined if another has it. */
-  work(runId: string, loaded?: RunLog): Promise<RunLog | undefined> {
+  /** The runs that have a task here, but whose claims are not on disk yet. */
+  unclaimed(): string[] {
+    return [...this.tasks].flatMap(([runId, task]) => (holds(task) ? [] : runId));
+  }
+
+  /**
+   * Resolves with the run once it has stopped, is stranded or is released, or with undefined if another has it.
+   * Unless it is admitted, it first waits for a slot.
+   */
+  work(runId: string, loaded?: RunLog, isAdmitted = false): Promise<RunLog | undefined> {
     const existing = this.taskOf(runId);
     if (existing) return existing;
     if (this.isClosing) return Promise.reject(engineClosed());
-    const task: Task = { log: loaded, claimedAfter: Infinity };
+    const task: Task = { log: loaded, claimedAfter: Infinity, isAdmitted };
     this.tasks.set(runId, task);
     const idle = (log?: RunLog): void => {
       this.tasks.delete(runId);
@@ -75,14 +91,15 @@ export class Runner {
     this.tasks.get(runId)?.log?.interrupt(MOVED_ON);
   }
 
-  /** Renews the lease and stops the tasks whose runs were taken away. Returns the runs that are held without a task. */
+  renewLease(): Promise<void> | undefined {
+    return this.tasks.size > 0 && this.parts.lease.wasTaken ? this.parts.lease.keep() : undefined;
+  }
+
+  /** Stops the tasks whose runs were taken away. Returns the runs that are held without a task. */
   async tend(): Promise<string[]> {
     const { journal, lease } = this.parts;
     if (!lease.wasTaken) return [];
-    if (this.tasks.size > 0) await lease.keep();
-    const held = [...this.tasks.values()].flatMap(({ log, claimedAfter }) =>
-      log && log.seq > claimedAfter ? log : [],
-    );
+    const held = [...this.tasks.values()].flatMap((task) => (holds(task) ? (task.log as RunLog) : []));
     const owned = new Set(await journal.store.ownedBy(lease.worker));
     for (const log of held) if (!owned.has(log.id) && log.run.position.status === "running") log.interrupt(MOVED_ON);
     return [...owned].filter((runId) => !this.tasks.has(runId));
@@ -91,6 +108,7 @@ export class Runner {
   /** Tasks stop before their next node. Those still inside one after `graceMs` are cut off, as if by a crash. */
   async close(graceMs: number): Promise<void> {
     this.isClosing = true;
+    this.parts.slots.close();
     const finished = Promise.allSettled([...this.tasks.values()].map(({ done }) => done));
     const timer = new AbortController();
     await Promise.race([finished, sleep(graceMs, undefined, { signal: timer.signal })]);
@@ -100,7 +118,8 @@ export class Runner {
   }
 
   private async perform(runId: string, task: Task): Promise<RunLog | undefined> {
-    const { journal, flows, inbox, reviewer } = this.parts;
+    const { journal, flows, slots, inbox, reviewer } = this.parts;
+    let release: Release | undefined;
     try {
       for (let log = task.log ?? (await journal.open(runId)); ; log = await journal.open(runId)) {
         task.claimedAfter = Infinity;
@@ -109,6 +128,10 @@ export class Runner {
         if (isParked(log.run.position) && !(await journal.store.isDue(runId, journal.now()))) return log;
         if (await this.isHeldByAnother(log)) return undefined;
         const flow = flows.required(log.run);
+        if (!task.isAdmitted && !release) {
+          if (this.isClosing) throw engineClosed();
+          release = await slots.waitFor(flow.name);
+        }
         if (!(await this.claim(flow, log))) return log;
         task.claimedAfter = log.seq;
         await withTelemetry(journal, flow, log, () => advance({ flow, log, services: this.services }));
@@ -119,6 +142,8 @@ export class Runner {
     } catch (error) {
       if (hasCode(error, "run_interrupted")) return undefined;
       throw error;
+    } finally {
+      release?.();
     }
   }
 

@@ -1,8 +1,10 @@
+import { startTimer } from "../core/duration.js";
 import { hasCode } from "../core/errors.js";
 import type { Journal } from "../journal/journal.js";
 import type { RunLog } from "../journal/run-log.js";
 import type { RunSummary } from "../journal/store.js";
 import { Canceller } from "./cancel.js";
+import type { Dispatcher } from "./dispatcher.js";
 import { Eraser } from "./erasure.js";
 import { Inbox } from "./inbox.js";
 import { Lease } from "./lease.js";
@@ -11,6 +13,7 @@ import { ReviewWriter } from "./review-writer.js";
 import { Runner } from "./runner.js";
 import { readSchedules, Scheduler } from "./schedules.js";
 import { SharedState } from "./shared-state.js";
+import { Slots } from "./slots.js";
 import { enqueue, firstStart } from "./starting.js";
 import { POLL_MS, Waiting } from "./waiting.js";
 import { Watcher } from "./watcher.js";
@@ -27,6 +30,7 @@ export class Runtime {
   private readonly lease: Lease;
   private readonly watcher: Watcher;
   private readonly worker: Worker | undefined;
+  private readonly dispatcher: Dispatcher | undefined;
   private scheduler: Scheduler | undefined;
   private timer: NodeJS.Timeout | undefined;
   private polling: Promise<void> | undefined;
@@ -36,7 +40,9 @@ export class Runtime {
     private readonly journal: Journal,
     private readonly settings: Settings,
   ) {
-    const { flows, reviewer, concurrency, leaseMs } = settings;
+    const { flows, reviewer, limits, leaseMs } = settings;
+    const slots = new Slots(limits);
+    this.dispatcher = settings.worker ? settings.dispatcher : undefined;
     const { onError } = this;
     this.shared = new SharedState(journal, settings, onError);
     const { records, breakers, queues } = this.shared;
@@ -45,7 +51,7 @@ export class Runtime {
     const reviews = new ReviewWriter(journal, queues, (log) => this.offer(log));
     const inbox = new Inbox(journal, flows, reviews);
     const onIdle = (runId: string, log: RunLog | undefined): void => watcher.wake(runId, log);
-    const runner = new Runner({ journal, records, breakers, queues, flows, lease, inbox, reviewer, onIdle });
+    const runner = new Runner({ journal, records, breakers, queues, flows, lease, slots, inbox, reviewer, onIdle });
     const canceller = new Canceller(journal, flows, (runId) => {
       runner.interrupt(runId);
       watcher.wake(runId);
@@ -63,30 +69,37 @@ export class Runtime {
         runner,
         canceller,
         name: lease.worker,
-        concurrency,
+        slots,
+        dispatcher: this.dispatcher,
         onError,
       });
     }
   }
 
   async start(): Promise<void> {
-    const { flows, schedules, leaseMs } = this.settings;
+    const { flows, schedules, limits, leaseMs } = this.settings;
     const timetables = await readSchedules(schedules);
     for (const { flow } of timetables) flows.toStart(flow);
     this.scheduler = new Scheduler(timetables, this.shared.records, async (flow, input, key) =>
       this.offer(await enqueue(this.journal, await firstStart(flows.toStart(flow), input, { key }))),
     );
     await this.shared.open();
+    const advance = (runId: string): Promise<number | undefined> => this.waiting.advanceOnce(runId);
+    await this.dispatcher?.start({ flows: flows.all, concurrency: limits.total, advance, onError: this.onError });
+    if (this.worker) this.journal.store.listen(() => this.worker?.search());
     this.timer = setInterval(() => this.poll(), Math.min(POLL_MS, leaseMs / 4));
     this.holdProcessIfNeeded();
   }
 
   offer(log: RunLog): void {
-    if (log.run.position.status === "queued") this.worker?.offer(log);
+    if (log.run.position.status !== "queued" || this.worker?.offer(log)) return;
+    this.journal.store.announce();
+    if (this.dispatcher) this.worker?.search();
   }
 
   async close(graceMs: number): Promise<void> {
-    await this.runner.close(graceMs);
+    const patience = startTimer(graceMs, () => this.journal.store.stopWaiting());
+    await Promise.all([this.runner.close(graceMs), this.dispatcher?.close().catch(this.onError)]);
     clearInterval(this.timer);
     this.watcher.wakeAll();
     await this.polling;
@@ -95,11 +108,13 @@ export class Runtime {
       await this.lease.giveUp();
       await this.shared.close(graceMs);
     } finally {
-      await this.journal.close();
+      await this.journal.close().finally(() => clearTimeout(patience));
     }
   }
 
   private poll(): void {
+    // Apart from the rest, so that no slow query can cost the worker its runs.
+    this.runner.renewLease()?.catch(this.onError);
     this.polling ??= this.pollOnce()
       .catch(this.onError)
       .finally(() => {
@@ -110,7 +125,7 @@ export class Runtime {
 
   private async pollOnce(): Promise<void> {
     // A run is left without a task when one of its writes fails. Nobody else takes it while this worker lives.
-    for (const runId of await this.runner.tend()) this.runner.work(runId).catch(this.onError);
+    for (const runId of await this.runner.tend()) this.runner.work(runId, undefined, true).catch(this.onError);
     await this.watcher.poll();
     await this.shared.poll();
     if (this.runner.isClosing || !this.worker) return;

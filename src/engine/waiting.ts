@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { engineClosed, notFound, SurefootError } from "../core/errors.js";
+import { engineClosed, hasCode, notFound, SurefootError } from "../core/errors.js";
 import { STRANDED } from "../journal/entries.js";
 import type { Journal } from "../journal/journal.js";
 import type { RunLog } from "../journal/run-log.js";
@@ -40,6 +40,18 @@ export class Waiting {
         await this.wakeParent(log);
         return log;
       }
+    }
+  }
+
+  /** For a dispatcher: gives the milliseconds until the run is due, if it has parked until a set time. */
+  async advanceOnce(runId: string): Promise<number | undefined> {
+    try {
+      const { wakeAt } = (await this.advance(runId, true)).run.position;
+      return wakeAt === undefined ? undefined : Math.max(0, wakeAt - this.parts.journal.now());
+    } catch (error) {
+      // No repeat can help with these.
+      if ((["run_stranded", "not_found", "erased"] as const).some((code) => hasCode(error, code))) return undefined;
+      throw error;
     }
   }
 

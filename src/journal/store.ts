@@ -160,6 +160,16 @@ export interface FlowVersion {
   readonly version: number;
 }
 
+export interface Search {
+  readonly worker: string;
+  readonly now: number;
+  readonly limit: number;
+  /** Runs that the worker is already about to claim. */
+  readonly except: readonly string[];
+  /** Where many machines search, what one has found is hidden from all searches for this long, or until it moves. */
+  readonly reserveMs: number;
+}
+
 /** Times are milliseconds since 1970, `from` included and `to` left out. */
 export interface TallyFilter {
   readonly flow?: string;
@@ -181,7 +191,7 @@ export interface Store {
   stoppedAmong(ids: readonly string[]): Promise<string[]>;
   ownedBy(worker: string): Promise<string[]>;
   /** Runs whose worker's lease has run out, then parked ones that are due, then queued ones, oldest first. */
-  claimable(flow: FlowVersion, worker: string, now: number, limit: number): Promise<string[]>;
+  claimable(flow: FlowVersion, search: Search): Promise<string[]>;
   latestRun(requestId: string): Promise<string | undefined>;
   /** Makes a run due, if it is parked or the next time that it parks, unless it is claimed first. Passes no fence. */
   wake(runId: string): Promise<void>;
@@ -227,5 +237,13 @@ export interface Store {
   heartbeat(worker: string, leaseMs: number): Promise<void>;
   retire(worker: string): Promise<void>;
   liveWorkers(): Promise<string[]>;
+
+  /** Tells listeners in other processes that there is work. It may get lost, so they poll too. */
+  announce(): void;
+  listen(onWork: () => void): void;
+  /** The time so far for which calls have waited out an outage. */
+  readonly pausedMs: number;
+  /** From now on, calls fail during an outage. */
+  stopWaiting(): void;
   close(): Promise<void>;
 }

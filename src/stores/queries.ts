@@ -10,6 +10,7 @@ import type {
   ReviewRow,
   RunFilter,
   RunSummary,
+  Search,
   TallyFilter,
   TallyRow,
 } from "../journal/store.js";
@@ -103,22 +104,25 @@ export abstract class Queries {
     return this.ids(sql, [worker]);
   }
 
-  async claimable({ name, version }: FlowVersion, worker: string, now: number, limit: number): Promise<string[]> {
-    const from = "SELECT id FROM runs WHERE status NOT IN ('done', 'cancelled') AND flow = ? AND version = ?";
-    const orphans = await this.ids(
-      `${from} AND status = 'running' AND owner <> ? AND owner NOT IN (${this.liveWorkersSql()}) ORDER BY id LIMIT ?`,
-      [name, version, worker, limit],
-    );
-    const due = await this.ids(
-      `SELECT id FROM runs WHERE flow = ? AND version = ? AND ${DUE} ORDER BY wake_at LIMIT ?`,
-      [name, version, now, limit],
-    );
-    const queued = await this.ids(`${from} AND status = 'queued' AND reason IS NULL ORDER BY id LIMIT ?`, [
-      name,
-      version,
-      limit,
-    ]);
-    return [...orphans, ...due, ...queued].slice(0, limit);
+  async claimable(
+    { name, version }: FlowVersion,
+    { worker, now, limit, except, reserveMs }: Search,
+  ): Promise<string[]> {
+    const searches: [test: string, order: string, ...parameters: Parameter[]][] = [
+      [`status = 'running' AND owner <> ? AND owner NOT IN (${this.liveWorkersSql()})`, "id", worker],
+      [DUE, "wake_at", now],
+      ["status = 'queued' AND reason IS NULL", "id"],
+    ];
+    const found: string[] = [];
+    for (const [test, order, ...given] of searches) {
+      if (found.length >= limit) break;
+      const from = `SELECT id FROM runs WHERE status NOT IN ('done', 'cancelled') AND flow = ? AND version = ?
+                    AND id NOT IN (${this.dialect.strings}) AND ${test}`;
+      const parameters = [name, version, JSON.stringify(except), ...given, limit - found.length];
+      for (const { id } of await this.reserve(from, `ORDER BY ${order} LIMIT ?`, parameters, reserveMs))
+        found.push(String(id));
+    }
+    return found;
   }
 
   async latestRun(requestId: string): Promise<string | undefined> {
@@ -255,11 +259,12 @@ export abstract class Queries {
   async heartbeat(worker: string, leaseMs: number): Promise<void> {
     const sql = `INSERT INTO workers (id, expires_at) VALUES (?, ${this.dialect.now} + ?)
                  ON CONFLICT (id) DO UPDATE SET expires_at = excluded.expires_at`;
-    await this.change({ sql, parameters: [worker, leaseMs] });
+    await this.change({ sql, parameters: [worker, leaseMs], isHeartbeat: true });
   }
 
   async retire(worker: string): Promise<void> {
-    const sql = `DELETE FROM workers WHERE id = ? OR expires_at < ${this.dialect.now}`;
+    // A lease that has only just run out may be one that an outage kept its worker from renewing.
+    const sql = `DELETE FROM workers WHERE id = ? OR expires_at < ${this.dialect.now} - 86400000`;
     await this.change({ sql, parameters: [worker] });
   }
 
@@ -267,7 +272,20 @@ export abstract class Queries {
     return this.ids(this.liveWorkersSql(), []);
   }
 
-  private liveWorkersSql(): string {
+  // On one machine, polling is cheap, searches seldom meet, and there is no server to wait for.
+  announce(): void {}
+  listen(_onWork: () => void): void {}
+  stopWaiting(): void {}
+
+  get pausedMs(): number {
+    return 0;
+  }
+
+  protected reserve(from: string, order: string, parameters: Parameter[], _ms: number): Promise<Row[]> {
+    return this.select(`${from} ${order}`, parameters);
+  }
+
+  protected liveWorkersSql(): string {
     return `SELECT id FROM workers WHERE expires_at > ${this.dialect.now}`;
   }
 

@@ -11,6 +11,8 @@ export interface Statement {
   readonly parameters: readonly Parameter[];
   /** The number of rows that it has to change, or else the whole transaction is undone. */
   readonly expects?: number;
+  /** It is safe to repeat, and must not queue behind other work. */
+  readonly isHeartbeat?: boolean;
 }
 
 export interface Sql {

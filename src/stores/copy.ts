@@ -1,0 +1,63 @@
+// Whole SQLite databases, copied to another file or to PostgreSQL.
+import { closeSync, existsSync, fsyncSync, linkSync, mkdirSync, openSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
+import { SurefootError } from "../core/errors.js";
+import { newId } from "../core/ids.js";
+import { checkDatabase, type Database, isPostgres } from "./database-option.js";
+import { SqliteConnection } from "./sqlite-connection.js";
+
+/** Writes a consistent snapshot of a SQLite database, which may be in use, to a new file. */
+export async function backupDatabase(from: string, to: string): Promise<void> {
+  if (isPostgres(checkDatabase(to)))
+    throw new SurefootError("invalid_option", "A backup goes to a file.", "To move to PostgreSQL, use copy.");
+  if (existsSync(to)) throw new SurefootError("invalid_option", `${to} exists.`, "Name a new file.");
+  const source = await openSource(from);
+  // Under its real name, a half-written backup could pass for a whole one.
+  const partial = `${to}.${newId("partial")}`;
+  try {
+    mkdirSync(dirname(to), { recursive: true });
+    const file = openSync(partial, "wx", 0o600);
+    await source
+      .whenUnlocked(() => source.statement("VACUUM INTO ?").run(partial))
+      .then(() => fsyncSync(file))
+      .finally(() => closeSync(file));
+    linkSync(partial, to);
+  } catch (cause) {
+    const problem = `Cannot write the backup ${to}: ${cause instanceof SurefootError ? cause.problem : `${(cause as Error).message}.`}`;
+    throw new SurefootError("database_unavailable", problem, "Check the folder's rights and free space.", { cause });
+  } finally {
+    source.close();
+    if (existsSync(partial)) rmSync(partial);
+  }
+}
+
+/** Copies a SQLite database that nothing has open to an empty PostgreSQL one, all or nothing. Gives the rows by table. */
+export async function copyDatabase(from: string, to: Database): Promise<Record<string, number>> {
+  if (!isPostgres(checkDatabase(to)))
+    throw new SurefootError("invalid_option", "A copy goes to PostgreSQL.", "Give a postgres:// URL, or use backup.");
+  const source = await openSource(from);
+  try {
+    lockOutOthers(source, from);
+    return await (await import("./postgres-import.js")).importAll(source, to);
+  } finally {
+    source.close();
+  }
+}
+
+async function openSource(path: string): Promise<SqliteConnection> {
+  if (isPostgres(checkDatabase(path)))
+    throw new SurefootError("invalid_option", "The source is not a SQLite file.", "For PostgreSQL, use pg_dump.");
+  if (!existsSync(path)) throw new SurefootError("not_found", `There is no database at ${path}.`, "Check the path.");
+  return SqliteConnection.open(path);
+}
+
+/** A run that went on in both databases would carry out its effects twice. */
+function lockOutOthers(source: SqliteConnection, path: string): void {
+  try {
+    source.statement("PRAGMA locking_mode = EXCLUSIVE").all();
+    source.statement("BEGIN EXCLUSIVE").run();
+  } catch (cause) {
+    const remedy = "Stop every worker, server and application that has it open, then copy it.";
+    throw new SurefootError("database_unavailable", `${path} is in use.`, remedy, { cause });
+  }
+}

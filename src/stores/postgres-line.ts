@@ -1,0 +1,68 @@
+import type { PostgresConnection } from "./postgres-connection.js";
+
+const PING_EVERY_MS = 500;
+/** Short enough that a lease which was kept up cannot run out within it. */
+const LONGEST_SILENCE_MS = 2500;
+export const ANSWER_WITHIN_MS = 10_000;
+
+function ignore(): void {}
+
+/** A worker's line to the database: it carries word of new work, and tells how long contact has been unbroken. */
+export class PostgresLine {
+  private heardAt = performance.now();
+  private silenceEndedAt = -Infinity;
+  private timer: NodeJS.Timeout | undefined;
+  private isClosed = false;
+  private isAnnouncing = false;
+
+  constructor(private readonly connection: PostgresConnection) {
+    this.pingLater();
+  }
+
+  /** A database that stalls gives no error, so silence counts as a break too. */
+  get unbrokenMs(): number {
+    const now = performance.now();
+    if (now - this.heardAt > LONGEST_SILENCE_MS) return 0;
+    return now - Math.max(this.silenceEndedAt, this.connection.failedAt);
+  }
+
+  /** Call it before the line's first query. A pooler may swallow notifications, so listeners have to poll as well. */
+  listen(onWork: () => void): void {
+    this.connection.reserved.on("connect", (client) => {
+      client.on("notification", onWork);
+      client.query(`LISTEN "${this.connection.address.schema}"`).catch(ignore);
+    });
+    void this.ping();
+  }
+
+  /** Apart from the commit, because PostgreSQL lets only one transaction that notifies commit at a time. */
+  announce(): void {
+    if (this.isAnnouncing) return;
+    this.isAnnouncing = true;
+    queueMicrotask(() => {
+      this.isAnnouncing = false;
+      this.connection.main.query(`NOTIFY "${this.connection.address.schema}"`).catch(ignore);
+    });
+  }
+
+  close(): void {
+    this.isClosed = true;
+    clearTimeout(this.timer);
+  }
+
+  private pingLater(): void {
+    if (!this.isClosed) this.timer = setTimeout(() => this.ping().then(() => this.pingLater()), PING_EVERY_MS).unref();
+  }
+
+  private async ping(): Promise<void> {
+    const { connection } = this;
+    try {
+      await connection.on(connection.reserved)("SELECT 1", [], ANSWER_WITHIN_MS);
+      const now = performance.now();
+      if (now - this.heardAt > LONGEST_SILENCE_MS) this.silenceEndedAt = now;
+      this.heardAt = now;
+    } catch {
+      connection.failedAt = performance.now();
+    }
+  }
+}
