@@ -26,6 +26,7 @@ export function readCodes(text: string): Reading[] {
       continue;
     } else if (OTHER_LABEL.test(line) || (followsGap && !LIST_ITEM.test(line))) section = undefined;
     followsGap = false;
+    const isNotCurrent = found.length > 0 && (sectionIsPast || NOT_CURRENT.test(line));
     for (const { 0: code, 1: detail = "", index } of found) {
       const before = line.slice(Math.max(0, index - 40), index);
       const isSetApart = /(?:^[\W\d]*|[:,;([|–-]\W{0,3}|icd\S*\s)$/i.test(before) && !/\p{L}\d+-$/u.test(before);
@@ -36,7 +37,7 @@ export function readCodes(text: string): Reading[] {
       codes.add(code);
       sectionIsEmpty = false;
       if (!section) doubt ??= `${code} is not under a heading for diagnoses.`;
-      else if (sectionIsPast || NOT_CURRENT.test(line)) doubt ??= `${code} may not be a diagnosis of this visit.`;
+      else if (isNotCurrent) doubt ??= `${code} may not be a diagnosis of this visit.`;
       else if (!detail.startsWith(".") && !isSetApart) doubt ??= `${code} may not be a code.`;
     }
     if (

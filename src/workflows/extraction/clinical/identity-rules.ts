@@ -2,7 +2,7 @@
 import { datesIn } from "../../../index.js";
 import type { Mention } from "../labels/mentions.js";
 import { parseDate } from "../labels/parsers.js";
-import type { Parser, Reading, Rule } from "../labels/rule.js";
+import type { Once, Parser, Reading, Rule } from "../labels/rule.js";
 
 const NO = "(?:number|num|no|#)";
 const PATIENT = "(?:patient|pt)(?:['’]s|\\.)?";
@@ -84,7 +84,7 @@ export const IDENTITY_RULES: readonly Rule[] = [
 ];
 
 /** Clinical documents also speak of relatives, of staff, of other days and of targets. */
-export function suspectInClinic(mention: Mention, text: string): string | undefined {
+export function suspectInClinic(mention: Mention, text: string, once: Once): string | undefined {
   const { rule, before, above, heading, isVague, isMarked, start, end } = mention;
   const clause = before.split(/[.;|\t] | {2}/).at(-1) ?? "";
   const [after = ""] = text.slice(start, end).split(/[.;,] /, 1);
@@ -108,8 +108,11 @@ export function suspectInClinic(mention: Mention, text: string): string | undefi
   if (rule.field === "patient_id" && isVague) return "The label does not say that this is the patient's record number.";
   if (rule.field !== "visit_date" || !isVague) return undefined;
   // A bare "Date" is the visit's only if the document is no letter, and its one other date can be the birth.
-  const days = new Set(datesIn(text).map(({ readings }) => readings[0]));
-  return days.size > 2 || /^\W*dear\b/im.test(text) ? "The label does not say what happened on this date." : undefined;
+  const isUnclear = once(
+    "bare date",
+    () => new Set(datesIn(text).map(({ readings }) => readings[0])).size > 2 || /^[ *_]{0,9}dear\b/im.test(text),
+  );
+  return isUnclear ? "The label does not say what happened on this date." : undefined;
 }
 
 /** "Ana Lima is a 50-year-old…" is a lead for the reviewer, and a name to mask. */

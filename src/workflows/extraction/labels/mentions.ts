@@ -137,6 +137,7 @@ function columnsUnder(lines: Lines, row: number, labels: readonly Label[]): Plac
   if (head.length < 2 || holdsValues || !(areNeighbours || (isRuled && head.length > 2))) return undefined;
   const body: Place[][] = [];
   for (let at = row + (isRuled ? 2 : 1); cellsOf(lines[at]).length === head.length && body.length < 100; at++) {
+    if (lines[at]?.text === lines[row]?.text) break;
     body.push(cellsOf(lines[at]));
   }
   const nothing = { start: 0, end: 0 };

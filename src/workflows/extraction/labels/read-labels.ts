@@ -1,14 +1,14 @@
 // The label reader: takes what stands beside each field's label, and says so wherever that is not clear.
-import { type DateMention, type DateOrder, datesIn } from "../../../index.js";
+import { type DateOrder, datesIn } from "../../../index.js";
 import { type Mention, mentionFinder } from "./mentions.js";
-import type { Reading, Rule, Spot } from "./rule.js";
+import type { Once, Reading, Rule, Spot } from "./rule.js";
 
 export type LabelReader = (text: string) => Reading[];
 
 export interface ReaderOptions {
   readonly dateOrder?: DateOrder;
   /** Why a value that was read without trouble may still not be the one that is wanted. */
-  readonly suspect?: (mention: Mention, text: string) => string | undefined;
+  readonly suspect?: (mention: Mention, text: string, once: Once) => string | undefined;
 }
 
 const NO_VALUE =
@@ -21,11 +21,10 @@ const AFTER_A_WORD = /\p{L}{2}['’]?s?[ -]$/u;
 export function labelReader(rules: readonly Rule[], { dateOrder, suspect }: ReaderOptions): LabelReader {
   const mentionsIn = mentionFinder(rules);
   return (text) => {
-    let dates: Map<number, DateMention> | undefined;
-    const dateAt: Spot["dateAt"] = (start) => {
-      dates ??= new Map(datesIn(text, dateOrder).map((date) => [date.start, date]));
-      return dates.get(start);
-    };
+    const known = new Map<string, unknown>();
+    const once: Once = <T>(key: string, work: () => T) => (known.get(key) ?? known.set(key, work()).get(key)) as T;
+    const dateAt: Spot["dateAt"] = (start) =>
+      once("dates", () => new Map(datesIn(text, dateOrder).map((date) => [date.start, date]))).get(start);
     const read = (mention: Mention): Reading[] => {
       const { rule, start, end, isMarked, isVague, before } = mention;
       const isQualified = AFTER_A_WORD.test(before) && (isVague || !rule.inProse);
@@ -45,7 +44,7 @@ export function labelReader(rules: readonly Rule[], { dateOrder, suspect }: Read
         (!isMarked && typeof parsed.value === "string" && parsed.length === written.length && !/\d/.test(written)
           ? "The label may be just a word in a sentence."
           : undefined) ??
-        (RETRACTED.test(rest.slice(0, 40)) ? "The document qualifies this value." : suspect?.(mention, text));
+        (RETRACTED.test(rest.slice(0, 40)) ? "The document qualifies this value." : suspect?.(mention, text, once));
       return [{ field: rule.field, value: parsed.value, place: { start, end: start + parsed.length }, doubt }];
     };
 

@@ -16,6 +16,9 @@ export interface Spot {
   dateAt(start: number): { readonly readings: readonly string[]; readonly end: number } | undefined;
 }
 
+/** Keeps what is worked out from a whole document, so that it is not redone for each label. */
+export type Once = <T>(key: string, work: () => T) => T;
+
 export type Parser = (text: string, spot: Spot) => Parsed | undefined;
 
 /** How one field is labelled in documents. Labels are regular expressions, matched in any case. */

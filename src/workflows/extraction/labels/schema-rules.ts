@@ -2,7 +2,7 @@
 import type { Field, JsonSchema } from "../fields.js";
 import type { Mention } from "./mentions.js";
 import { parseDate, parseNumber, parseText, parseYesOrNo } from "./parsers.js";
-import type { Parser, Rule } from "./rule.js";
+import type { Once, Parser, Rule } from "./rule.js";
 
 const NUMBER = /^(?:number|no|num|nr)$/;
 const MOST_WORDS_OF_A_LONGER_LABEL = 4;
@@ -37,11 +37,14 @@ function parserFor(json: JsonSchema): Parser {
 }
 
 /** Nothing is known about these documents, so their layout must leave no question. */
-export function suspectOfAnySchema(mention: Mention, text: string): string | undefined {
+export function suspectOfAnySchema(mention: Mention, text: string, once: Once): string | undefined {
   const { rule, label, start, end, isMarked, isBelow } = mention;
   if (isBelow && rule.parse !== parseDate) return "The line under the label may belong to another column.";
   if (!isMarked && /^\D*$/.test(text.slice(start, end))) return "The label may be just a word in a sentence.";
-  if (rule.parse === parseNumber) return otherAmountUnder(label, text, mention);
+  if (rule.parse === parseNumber) {
+    const amounts = once(`amounts under ${label.toLowerCase()}`, () => amountsUnder(label, text));
+    return amounts.size > 1 ? "A similar label has another value." : undefined;
+  }
   const [, below = ""] = text.slice(end, end + 200).split("\n", 2);
   const isFreeText = rule.parse !== parseDate && rule.parse !== parseYesOrNo;
   if (isFreeText && below.trim() !== "" && !/[:|\t=]/.test(below) && !/^\S+$/.test(text.slice(start, end))) {
@@ -51,8 +54,8 @@ export function suspectOfAnySchema(mention: Mention, text: string): string | und
 }
 
 /** "Total" is not clear beside "Total due" or "Rounded total" with another amount. */
-function otherAmountUnder(label: string, text: string, { start, end }: Mention): string | undefined {
-  const own = /[\d.,]*\d/.exec(text.slice(start, end))?.[0];
+function amountsUnder(label: string, text: string): Set<string> {
+  const amounts = new Set<string>();
   const longer = new RegExp(
     String.raw`(?<![\p{L}])${label.replace(/[^\p{L}\p{N}]+/gu, ".{0,3}")}(?!\p{L})([^\d\n]{0,60})\n?[^\d\n]{0,6}(\d[\d.,]*)`,
     "giu",
@@ -60,7 +63,7 @@ function otherAmountUnder(label: string, text: string, { start, end }: Mention):
   for (const { 1: words = "", 2: amount = "", index } of text.matchAll(longer)) {
     const isSubtotal = /sub[ -]$/i.test(text.slice(Math.max(0, index - 4), index));
     const isLabel = words.trim().split(/\s+/).length <= MOST_WORDS_OF_A_LONGER_LABEL;
-    if (isLabel && !isSubtotal && amount.replace(/\D$/, "") !== own) return "A similar label has another value.";
+    if (isLabel && !isSubtotal) amounts.add(amount.replace(/\D$/, ""));
   }
-  return undefined;
+  return amounts;
 }
