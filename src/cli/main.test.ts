@@ -5,8 +5,8 @@ import { PAYMENTS, Project } from "./fixtures/project.js";
 const fromRoot = (path: string) => readFileSync(new URL(`../../${path}`, import.meta.url), "utf8");
 
 describe("the built-in support flow", () => {
-  it("takes the samples of npm start to their outcomes and says how to decide the waiting ones", async () => {
-    const args = JSON.parse(fromRoot("package.json")).scripts.start.split(" ").slice(2);
+  it("takes the support samples to their outcomes and says how to decide the waiting ones", async () => {
+    const args = ["run", "support", "--file", "examples/support-requests.csv"];
     const project = new Project({ [args.at(-1)]: fromRoot(args.at(-1)) });
     const { code, stdout, stderr } = await project.run(...args);
     expect(code).toBe(0);

@@ -1,4 +1,6 @@
 const TELLING_FIELD = /^(?:message|text|request|question|body|description|document|error|what_happened)$/i;
+/** Left out, so that a random check is judged blind. */
+const SCORE_FIELD = /^(?:confidence|score)$/i;
 const MOST_FIELDS = 40;
 
 /** One line that says what a review is about: the request's own words if it has any, or else its first fields. */
@@ -11,8 +13,11 @@ export function previewOf(payload: unknown, length = 160): string {
       fields.push([Array.isArray(value) ? name : key, (value as Record<string, unknown>)[key]]);
     }
   }
-  const leaves = fields.filter(([, value]) => typeof value !== "object" && value !== undefined && value !== "");
-  const telling = leaves.find(([name, value]) => TELLING_FIELD.test(name) && typeof value === "string");
+  const leaves = fields.filter(
+    ([name, value]) => typeof value !== "object" && value !== undefined && value !== "" && !SCORE_FIELD.test(name),
+  );
+  const texts = leaves.filter(([, value]) => typeof value === "string");
+  const telling = texts.find(([name]) => TELLING_FIELD.test(name)) ?? texts.find(([name]) => name === "summary");
   const parts = telling
     ? [String(telling[1])]
     : leaves.map(([name, value]) => (name ? `${name}: ${value}` : `${value}`));

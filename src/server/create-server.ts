@@ -5,6 +5,7 @@ import { Gate } from "./access/gate.js";
 import { Sessions } from "./access/sessions.js";
 import { appFile } from "./app-files.js";
 import { asRefusal, bodyOf, HttpError } from "./errors.js";
+import { InboxWatch } from "./inbox-watch.js";
 import { jsonResponse } from "./json.js";
 import { readOptions, type ServerOptions } from "./options.js";
 import { RETRY_AFTER_SECONDS } from "./rate-limit.js";
@@ -39,7 +40,7 @@ export function createServer(engine: Engine, given: ServerOptions = {}): Hono {
   const { onError = (error: unknown): void => console.error("surefoot:", error) } = options;
   const sessions = new Sessions(engine.records, options.oidc);
   const gate = new Gate(engine.records, sessions, options.url);
-  const services = { engine, options, gate, sessions, streams: new Streams(), onError };
+  const services = { engine, options, gate, sessions, inbox: new InboxWatch(engine), streams: new Streams(), onError };
   const router = new Router(gate);
   for (const add of [addSessionRoutes, addReviewRoutes, addRunRoutes, addOperationRoutes]) add(router, services);
 

@@ -1,6 +1,7 @@
 import type { Engine } from "../index.js";
 import type { Gate } from "./access/gate.js";
 import type { Sessions } from "./access/sessions.js";
+import type { InboxWatch } from "./inbox-watch.js";
 import type { ServerOptions } from "./options.js";
 import type { Streams } from "./streams.js";
 
@@ -10,6 +11,7 @@ export interface Services {
   readonly options: ServerOptions;
   readonly gate: Gate;
   readonly sessions: Sessions;
+  readonly inbox: InboxWatch;
   readonly streams: Streams;
   readonly onError: (error: unknown) => void;
 }

@@ -1,4 +1,3 @@
-import { queuesHiddenFrom } from "../access/queues.js";
 import type { Health } from "../api.js";
 import { HttpError } from "../errors.js";
 import { metricsOf } from "../metrics.js";
@@ -7,7 +6,7 @@ import type { Router } from "../router.js";
 import * as schemas from "../schemas.js";
 import type { Services } from "../services.js";
 
-export function addOperationRoutes(router: Router, { engine, gate, options }: Services): void {
+export function addOperationRoutes(router: Router, { engine, gate, inbox, options }: Services): void {
   const failures = async (): Promise<object> => ({ items: await engine.deliveries.failures() });
   const dateOf = (text: string | undefined): Date | undefined => (text === undefined ? undefined : new Date(text));
 
@@ -35,8 +34,7 @@ export function addOperationRoutes(router: Router, { engine, gate, options }: Se
     ["reviewer"],
     { summary: "Metrics for Prometheus", answers: "text/plain" },
     async ({ c, user }) => {
-      const hidden = await queuesHiddenFrom(engine, user);
-      const counts = (await engine.reviews.counts()).filter(({ queue }) => !hidden.includes(queue));
+      const counts = await inbox.countsFor(user);
       return c.body(await metricsOf(engine, counts), 200, {
         "content-type": "text/plain; version=0.0.4; charset=utf-8",
       });

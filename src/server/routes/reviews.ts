@@ -1,4 +1,4 @@
-import { digest, isSamePerson, type Review } from "../../index.js";
+import { isSamePerson, type Review } from "../../index.js";
 import { previewOf } from "../../notify/index.js";
 import { foldCase } from "../access/oidc.js";
 import { queuesClosedTo, queuesHiddenFrom } from "../access/queues.js";
@@ -12,13 +12,11 @@ import * as schemas from "../schemas.js";
 import type { Services } from "../services.js";
 
 const REVIEWER = ["reviewer"] as const;
-const WATCHED_ROWS = 100;
 
 export function addReviewRoutes(router: Router, services: Services): void {
-  const { engine, streams } = services;
+  const { engine, inbox, streams } = services;
   const { reviews } = engine;
   const answers = schemas.reviewDetail;
-  let writes = 0;
 
   async function visible(id: string, user: User): Promise<Review> {
     const review = await reviews.get(id);
@@ -43,20 +41,8 @@ export function addReviewRoutes(router: Router, services: Services): void {
       if (refusal?.status !== 409) throw error;
       throw new HttpError(409, refusal.code, refusal.message, (await detail(id, user)) as ReviewDetail);
     }
-    writes++;
+    inbox.noteWrite();
     return detail(id, user);
-  }
-
-  /** Openings and closings anywhere, all that this server does, and what others do at the head of the inbox. */
-  async function fingerprint(): Promise<string> {
-    const head = (await reviews.list({ limit: WATCHED_ROWS })).map((r) => [
-      r.id,
-      r.revision,
-      r.queue,
-      r.assignee,
-      r.claim,
-    ]);
-    return digest(JSON.stringify([writes, await reviews.counts(), head]));
   }
 
   router.add(
@@ -75,8 +61,7 @@ export function addReviewRoutes(router: Router, services: Services): void {
     REVIEWER,
     { summary: "The depth and age of each queue", answers: schemas.reviewCounts },
     async ({ user }) => {
-      const hidden = await queuesHiddenFrom(engine, user);
-      const counts = (await reviews.counts()).filter(({ queue }) => !hidden.includes(queue));
+      const counts = await inbox.countsFor(user);
       return { open: counts.reduce((sum, { open }) => sum + open, 0), counts };
     },
   );
@@ -86,7 +71,7 @@ export function addReviewRoutes(router: Router, services: Services): void {
     REVIEWER,
     { summary: "Hear when the inbox changes", answers: "text/event-stream" },
     (request) =>
-      streams.respond(request.c, request, { key: "inbox", read: fingerprint }, () => ({
+      streams.respond(request.c, request, { key: "inbox", read: () => inbox.fingerprint() }, () => ({
         event: "changed",
         data: "{}",
       })),
