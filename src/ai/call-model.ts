@@ -6,6 +6,8 @@ import { likelihoodOf, tokensIn } from "./logprobs.js";
 import { type ModelSettings, providerOf } from "./model.js";
 import { loadSdk, type Sdk } from "./packages.js";
 import { estimateTokens, type Tariff, tariffOf } from "./prices.js";
+import { readStream } from "./read-stream.js";
+import { faultOf } from "./whole-reply.js";
 
 export interface ToolDeclaration extends Pick<Tool, "description" | "inputExamples" | "strict" | "providerOptions"> {
   readonly name: string;
@@ -33,14 +35,16 @@ export interface Reply {
 /** What providers add to a prompt: chat templates, and instructions for tools. */
 const HIDDEN_TOKENS = 500;
 
-export function modelCaller(settings: ModelSettings): Wrapped<ModelRequest, Reply> {
+/** The streamed text of a reply that is not whole, or not `isUsable`, is retracted. */
+export function modelCaller(
+  settings: ModelSettings,
+  isUsable?: (reply: Reply) => Promise<boolean>,
+): Wrapped<ModelRequest, Reply> {
   const { model, maxOutputTokens, attempts = 3, requestTimeout = "60s" } = settings;
   const name = model.modelId;
-  const send = timeout(
-    (request: ModelRequest, { signal }: Call) => generate(settings, request, signal),
-    requestTimeout,
-    { name },
-  );
+  const send = timeout((request: ModelRequest, call: Call) => generate(settings, request, call), requestTimeout, {
+    name,
+  });
   let tariff: Tariff | undefined;
 
   const tryOnce = async (request: ModelRequest, call: Call): Promise<Reply> => {
@@ -64,6 +68,8 @@ export function modelCaller(settings: ModelSettings): Wrapped<ModelRequest, Repl
         Object.assign(notes.attributes, usageAttributes(usage), {
           "gen_ai.response.finish_reasons": reply.finishReason,
         });
+        if (settings.stream && (faultOf(reply, settings) || (await isUsable?.(reply)) === false))
+          notes.failure = "The answer cannot be used.";
         return reply;
       } catch (error) {
         if (!APICallError.isInstance(error)) throw error;
@@ -80,14 +86,14 @@ export function modelCaller(settings: ModelSettings): Wrapped<ModelRequest, Repl
 }
 
 async function generate(
-  { model, maxOutputTokens, temperature, providerOptions = {} }: ModelSettings,
+  { model, maxOutputTokens, temperature, providerOptions = {}, stream }: ModelSettings,
   { system, messages, format, tools, logprobs }: ModelRequest,
-  abortSignal: AbortSignal,
+  call: Call,
 ): Promise<{ reply: Reply; usage: LanguageModelUsage }> {
-  const { generateText, jsonSchema, Output } = await loadSdk();
+  const { generateText, streamText, jsonSchema, Output } = await loadSdk();
   const provider = providerOf(model);
   const own = { ...(format?.isStrict === false && { strictJsonSchema: false }), ...(logprobs && { logprobs }) };
-  const result = await generateText({
+  const options = {
     model: model as unknown as LanguageModel,
     system,
     messages,
@@ -102,19 +108,24 @@ async function generate(
     providerOptions: { ...providerOptions, [provider]: { ...own, ...providerOptions[provider] } },
     maxOutputTokens,
     temperature,
-    abortSignal,
+    abortSignal: call.signal,
     maxRetries: 0,
     // Version 7 drops the body unless asked, and records prompts with any registered telemetry unless told not to.
-    include: { responseBody: logprobs },
+    include: { responseBody: logprobs, rawChunks: logprobs },
     experimental_telemetry: { isEnabled: false },
-  } as Parameters<Sdk["generateText"]>[0]);
+  };
+  // Without a handler of its own, the SDK prints each error with the prompt.
+  const streaming = { ...options, includeRawChunks: logprobs, onError: (): void => {} };
+  const result = await (stream
+    ? readStream(streamText(streaming as Parameters<Sdk["streamText"]>[0]), call)
+    : generateText(options as Parameters<Sdk["generateText"]>[0]));
   const { text, finishReason, usage, response, providerMetadata } = result;
   const tokens = tokensIn(providerMetadata, response.body);
   const reply: Reply = {
     text,
     finishReason,
     message: response.messages.find(({ role }) => role === "assistant"),
-    toolCalls: result.toolCalls.map((call) => ({ id: call.toolCallId, tool: call.toolName, args: call.input })),
+    toolCalls: result.toolCalls.map(({ toolCallId: id, toolName: tool, input: args }) => ({ id, tool, args })),
     likelihood: tokens && likelihoodOf(tokens),
   };
   return { reply, usage };

@@ -31,6 +31,7 @@ export async function modelFromEnv(
     baseURL,
     apiKey: key,
     supportsStructuredOutputs: true,
+    includeUsage: true,
     fetch: key ? hiding(key) : undefined,
     transformRequestBody: (body) => (providerOf(model) === "openai" ? withCompletionLimit(body) : body),
   });

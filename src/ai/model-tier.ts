@@ -43,8 +43,11 @@ export function modelTier<Input = unknown, Output = unknown>(
     throw new SurefootError("invalid_option", `The schema or the prompt of tier "${name}" is not usable.`, remedy);
   }
   if (reasks !== 0) wholeNumber(reasks, "reasks");
-  const callModel = modelCaller(settings);
   let formatting: Promise<AnswerFormat> | undefined;
+  const callModel = modelCaller(settings, async ({ text }) => {
+    const answer = await (await (formatting as Promise<AnswerFormat>)).read(text);
+    return answer !== "cut_off" && answer.problem === undefined;
+  });
 
   const run: Wrapped<Input, Output> = async (input, call) => {
     formatting ??= shapeOf(schema, `tier "${name}"`).then((shape) => answerFormat(shape, model));

@@ -28,6 +28,8 @@ export interface ModelOptions {
   readonly attempts?: number;
   /** For each try. By default 60 seconds. */
   readonly requestTimeout?: Duration;
+  /** Writes the model's text to the run's stream as it comes. */
+  readonly stream?: boolean;
 }
 
 export const MODEL_OPTIONS = [
@@ -38,6 +40,7 @@ export const MODEL_OPTIONS = [
   "providerOptions",
   "attempts",
   "requestTimeout",
+  "stream",
 ] as const;
 
 export type ModelSettings = ModelOptions & { readonly maxOutputTokens: number };

@@ -2,18 +2,24 @@ import { SurefootError } from "../index.js";
 import type { Reply } from "./call-model.js";
 import type { ModelSettings } from "./model.js";
 
-/** The finish reason comes first: a reply that was cut off can still look complete. */
 export function requireWhole(reply: Reply, settings: ModelSettings): void {
+  const fault = faultOf(reply, settings);
+  if (fault) throw fault;
+}
+
+/** The finish reason comes first: a reply that was cut off can still look complete. */
+export function faultOf(reply: Reply, settings: ModelSettings): SurefootError | undefined {
   const { text, finishReason, toolCalls } = reply;
   const { modelId } = settings.model;
-  if (finishReason === "length" || finishReason === "error") throw truncated(reply, settings);
+  if (finishReason === "length" || finishReason === "error") return truncated(reply, settings);
   if (finishReason === "content-filter") {
-    throw new SurefootError("output_refused", `${modelId} refused to answer.`, "Have a person look at the request.");
+    return new SurefootError("output_refused", `${modelId} refused to answer.`, "Have a person look at the request.");
   }
   if (text.trim() === "" && toolCalls.length === 0) {
     const problem = `The answer of ${modelId} is empty (finish reason: ${finishReason}).`;
-    throw new SurefootError("output_empty", problem, "Check the prompt, or use another model.");
+    return new SurefootError("output_empty", problem, "Check the prompt, or use another model.");
   }
+  return undefined;
 }
 
 export function truncated({ finishReason }: Reply, { model, maxOutputTokens }: ModelSettings): SurefootError {

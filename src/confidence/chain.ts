@@ -13,6 +13,7 @@ import { fresh } from "./sample.js";
 import { unreachable } from "./verdict.js";
 
 export interface Chain<Input = unknown, Answer = unknown> extends Wrapped<Input, ChainResult<Answer>> {
+  readonly name: string;
   /** Hands back what a person made of a result. Pass the `ctx` of the node after the review, or `{ answer }`. */
   learn(result: Reviewed | undefined, judged: Judged): Promise<void>;
   /** Gives the number that were new. For a chain that runs in an engine, pass `engine.records`. */
@@ -42,6 +43,7 @@ export function chain(options: ChainOptions<unknown, unknown>): Chain {
       const concluded = await (budgeted ? budgeted.run(input, call) : byThreshold(rungs, input, call, name));
       notes.next = concluded.accepted ? `accepted from ${concluded.tier}` : `a person (${concluded.status})`;
       notes.attributes = { "surefoot.confidence": concluded.confidence, "surefoot.chain.status": concluded.status };
+      if (!concluded.accepted || concluded.tier !== concluded.attempts.at(-1)?.tier) notes.chosen = 0;
       const { policy, evidence } = concluded.budget ?? {};
       if (policy !== undefined) notes.attributes["surefoot.budget.policy"] = `${evidence?.slice(0, 8)}.${policy}`;
       return concluded;
@@ -61,7 +63,7 @@ export function chain(options: ChainOptions<unknown, unknown>): Chain {
     async report(records) {
       return budgeted && (await budgetReports(records ?? budgeted.memory)).find((report) => report.chain === name);
     },
-  } satisfies Omit<Chain, never>);
+  } satisfies Omit<Chain, "name">);
 }
 
 async function byThreshold(rungs: readonly Rung[], input: unknown, call: Call, name: string): Promise<ChainResult> {

@@ -7,6 +7,7 @@ import { attemptTier, type Rung } from "./attempt.js";
 import { total } from "./meter.js";
 import type { Attempt, ChainResult } from "./result.js";
 import { best, type Candidate } from "./score.js";
+import { same } from "./signals.js";
 import type { Verdict } from "./verdict.js";
 
 type Offer = Candidate & Verdict & { readonly tier: string };
@@ -32,6 +33,8 @@ export async function climb(
       const reason = reasonForSpan(attempt);
       if (outcome === "accepted") {
         notes.next = `accept: ${reason}`;
+        notes.chosen =
+          1 + attempt.samples.findIndex(({ error, output }) => !error && same(output, attempt.candidate?.answer));
         return { attempt, isLast: true };
       }
       const final = next === undefined ? "no other tier" : whyFinal(attempt.error, call, "replace");

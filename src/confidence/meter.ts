@@ -46,6 +46,7 @@ export class Meter {
     return {
       isRoot: scope.isRoot,
       engine: scope.engine,
+      write: (text) => scope.write(text),
       span: (start, work) =>
         scope.span(start, async (inner, notes) => {
           const { reserve = 0 } = start;

@@ -45,6 +45,8 @@ export interface SpanNotes {
   next?: string;
   /** The work returned, but what it returned was not good enough. */
   failure?: string;
+  /** Of the attempts directly inside, the one whose streamed text stands, or 0 for none. By default all do. */
+  chosen?: number;
   /** OpenTelemetry attributes. They hold no content. */
   attributes?: Record<string, string | number | boolean>;
 }
@@ -115,6 +117,8 @@ export interface Scope {
   /** True for a node's own scope: no call encloses this one yet. */
   readonly isRoot: boolean;
   readonly engine?: Durability;
+  /** Adds to the run's stream. The text is retracted if this call, or one around it, fails. Outside a run it is dropped. */
+  write(text: string): void;
   /** Gives back what `work` returns or throws, unchanged. */
   span<T>(start: SpanStart, work: (scope: Scope, notes: SpanNotes) => Awaitable<T>): Promise<T>;
 }
@@ -145,4 +149,5 @@ export interface TraceSpan {
 
 export type SpanEnd = Pick<TraceSpan, "ms" | "success" | "error" | "output" | "cost" | "next" | "attributes">;
 
-export type Outcome = { readonly value: unknown } | { readonly error: unknown };
+/** `text` is what the call wrote to the stream. */
+export type Outcome = { readonly value: unknown; readonly text?: readonly string[] } | { readonly error: unknown };

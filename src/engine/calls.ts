@@ -7,6 +7,7 @@ import { label, refuseUnknown } from "../core/options.js";
 import type { Entry } from "../journal/entries.js";
 import { callKey, type RunRecord } from "../journal/fold.js";
 import type { RunLog } from "../journal/run-log.js";
+import type { Pen } from "./stream-writer.js";
 
 export const IDEMPOTENT_TRIES = 3;
 const PAUSE_BETWEEN_TRIES_MS = 200;
@@ -20,7 +21,8 @@ export interface Doubt {
 export interface Host {
   readonly signal: AbortSignal;
   /** For calls made inside a step or an effect, which is itself what a replay remembers. */
-  readonly innerScope: Scope;
+  innerScope(pen: Pen): Scope;
+  readonly pen: Pen;
   readonly log: RunLog;
   /** Once set, new calls are refused with it. */
   readonly refusal: unknown;
@@ -45,7 +47,7 @@ export class Calls {
       let outcome: Outcome;
       const began = performance.now();
       try {
-        outcome = { value: copy(await run(callWith(host, {})), `The result of step "${name}"`) };
+        outcome = await callWith(host, {}, async (call) => copy(await run(call), `The result of step "${name}"`));
       } catch (error) {
         outcome = { error: copyThrown(error) };
       }
@@ -85,7 +87,9 @@ export class Calls {
       throw new SurefootError("duplicate_name", `The ${key} is called twice in one node.`, remedy);
     }
     this.turns.set(key, "taken");
-    const outcome = this.host.log.run.calls.get(key)?.[turn] ?? (await perform());
+    const recorded = this.host.log.run.calls.get(key)?.[turn];
+    if (recorded && "value" in recorded) this.host.pen.replay(recorded.text);
+    const outcome = recorded ?? (await perform());
     // Copies, so that what the node does to a result cannot change what a replay gets.
     if ("value" in outcome) return copy(outcome.value, "result");
     this.turns.set(key, turn + 1);
@@ -95,7 +99,7 @@ export class Calls {
   private async carryOut(name: string, run: (call: EffectCall) => unknown, options: EffectOptions): Promise<Outcome> {
     const { host } = this;
     const { unsettled } = host.log.run;
-    const call = callWith(host, { key: effectKey(host.log.run, name) });
+    const key = effectKey(host.log.run, name);
     const idempotent = options.idempotent === true;
     const show = copy(options.show, "show");
     for (;;) {
@@ -104,9 +108,11 @@ export class Calls {
       let returned = false;
       try {
         if (host.isOver) throw host.refusal;
-        const value = await run(call);
-        returned = true;
-        return { value: copy(value, `The result of effect "${name}"`) };
+        return await callWith(host, { key }, async (call) => {
+          const value = await run(call);
+          returned = true;
+          return copy(value, `The result of effect "${name}"`);
+        });
       } catch (error) {
         // A refused repeat says nothing about the try before it.
         if (!returned && tries === 1 && provesNothingHappened(options, error)) return { error: copyThrown(error) };
@@ -134,17 +140,26 @@ export function effectKey(run: RunRecord, name: string): string {
   return digest(run.start.ids.requestId, name, ...(repeats ? [String(repeats)] : []));
 }
 
-/** A signal is costly to make and most calls never ask for one. */
-function callWith<T extends object>(host: Host, fields: T): T & Call {
-  return {
+async function callWith<T extends object>(host: Host, fields: T, run: (call: T & Call) => unknown): Promise<Outcome> {
+  const pen = host.pen.open();
+  const call = {
     ...fields,
+    // A signal is costly to make and most calls never ask for one.
     get signal(): AbortSignal {
       return host.signal;
     },
     get scope(): Scope {
-      return host.innerScope;
+      return host.innerScope(pen);
     },
   };
+  try {
+    const value = await run(call);
+    const text = pen.close(true);
+    return text ? { value, text } : { value };
+  } catch (error) {
+    pen.close(false);
+    throw error;
+  }
 }
 
 function provesNothingHappened({ didNotHappen }: EffectOptions, error: unknown): boolean {

@@ -8,6 +8,7 @@ import type { Started } from "../journal/entries.js";
 import type { RunRecord } from "../journal/fold.js";
 import type { RunLog } from "../journal/run-log.js";
 import { fail, finishNode } from "./exits.js";
+import { withChildrenSpend } from "./family.js";
 import { forkStart } from "./forking.js";
 import type { Job } from "./job.js";
 import { hasEnded, viewOf } from "./run.js";
@@ -19,12 +20,17 @@ interface Planned extends Child {
   readonly first: Started;
 }
 
+/** How many of a node's children its timeline names. */
+const NAMED = 20;
+
 export async function runChildren(job: Job, node: ChildrenNode): Promise<void> {
   const { log, services } = job;
   await log.flush();
   let children: (RunRecord | undefined)[];
   try {
     const plan = await planChildren(job, node);
+    const last = plan.slice(-NAMED).map(({ first }) => first.ids.requestId);
+    if (!log.run.parked) log.add({ type: "spawned", count: plan.length, last });
     children = await inParallel(plan, node.concurrency, (planned) => runChild(job, planned));
   } catch (error) {
     // The parent has lost its hold or its database, and its next worker goes on from the children's rows.
@@ -40,7 +46,7 @@ export async function runChildren(job: Job, node: ChildrenNode): Promise<void> {
 async function planChildren(job: Job, node: ChildrenNode): Promise<Planned[]> {
   const { run } = job.log;
   const { requestId, traceId, correlationId, runId } = run.start.ids;
-  const parent = { runId, pools: poolsForChildren(job) };
+  const parent = { runId, step: run.steps, pools: poolsForChildren(job) };
   const seen = new Map<string, number>();
   const plan: Planned[] = [];
   for (const child of node.spawn(viewOf(run))) {
@@ -71,7 +77,7 @@ async function runChild(job: Job, planned: Planned): Promise<RunRecord | undefin
   const start = latest ? await nextStart(job, planned, latest) : planned.first;
   const child = start ? services.journal.create(start) : (latest as RunLog);
   const worked = hasEnded(child.run) ? child : await services.work(child.id, start && child);
-  if (worked) return hasEnded(worked.run) ? worked.run : undefined;
+  if (worked) return hasEnded(worked.run) ? withChildrenSpend(services.journal, worked.run) : undefined;
   // Another worker has it, or has just made it.
   return child.seq > 0 ? undefined : runChild(job, planned);
 }
@@ -82,8 +88,8 @@ async function nextStart(
   { flow, input, first }: Planned,
   latest: RunLog,
 ): Promise<Started | undefined> {
-  const { run } = latest;
-  if (run.start.parent?.runId === log.id) return undefined;
+  if (latest.run.start.parent?.runId === log.id) return undefined;
+  const run = await withChildrenSpend(services.journal, latest.run);
   if (!hasEnded(run)) {
     throw new SurefootError(
       "run_not_ended",
@@ -93,16 +99,18 @@ async function nextStart(
   }
   const isSame = run.start.flow === flow.name && isDeepStrictEqual(run.start.input, first.input);
   if (isSame && run.position.exit === "SUCCESS") return undefined;
-  const isContinued = isSame && run.position.exit !== "RETRY";
-  const start = isContinued
-    ? await forkStart(flow, await services.journal.read(latest.id), run, {})
-    : await replyStart(flow, run, input, {});
-  return { ...start, parent: first.parent };
+  const parent = first.parent && { ...first.parent, spentBefore: run.spentNanos };
+  const asksAgain = run.position.exit === "RETRY";
+  if (isSame && !asksAgain)
+    return { ...(await forkStart(flow, await services.journal.read(latest.id), run, {})), parent };
+  // The parent gives the whole input, and only a child that asked for more goes on from its state.
+  const start = { ...(await replyStart(flow, run, input, {})), input: first.input, parent };
+  return asksAgain ? start : { ...start, state: first.state };
 }
 
 function join(job: Job, node: ChildrenNode, children: readonly RunRecord[]): Promise<void> {
   const own = children.filter(({ start }) => start.parent?.runId === job.log.id);
-  const spentNanos = own.reduce((sum, { start, spentNanos }) => sum + spentNanos - (start.earlier?.spentNanos ?? 0), 0);
+  const spentNanos = own.reduce((sum, { start, spentNanos }) => sum + spentNanos - (start.parent?.spentBefore ?? 0), 0);
   if (spentNanos > 0) job.log.add({ type: "children_spent", nanos: spentNanos });
   const results = children.map(resultOf);
   const failed = node.tolerate ? [] : results.filter(({ exit }) => exit !== "SUCCESS");

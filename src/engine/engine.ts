@@ -6,6 +6,7 @@ import { EXITS, type Fields, STATUSES } from "../core/vocabulary.js";
 import type { Flow } from "../flow/flow.js";
 import { reencrypt, withKeys } from "../journal/encryption.js";
 import type { Started } from "../journal/entries.js";
+import type { RunRecord } from "../journal/fold.js";
 import { Journal } from "../journal/journal.js";
 import type { RunLog } from "../journal/run-log.js";
 import type { RunFilter, RunSummary, Store } from "../journal/store.js";
@@ -14,6 +15,7 @@ import type { Database } from "../stores/database-option.js";
 import { openStore } from "../stores/open-store.js";
 import { type DecisionRecord, decisionLog } from "./decision-log.js";
 import type { Erasure } from "./erasure.js";
+import { inFamily, withChildrenSpend } from "./family.js";
 import { findStranded, type StrandedRun } from "./find-stranded.js";
 import type { Flows } from "./flows.js";
 import { type ForkOptions, forkStart } from "./forking.js";
@@ -37,6 +39,7 @@ import {
   runWithSameKey,
   type StartOptions,
 } from "./starting.js";
+import { type StreamEvent, type StreamOptions, stream } from "./stream.js";
 import { childInReview } from "./waiting.js";
 
 /** With `detach`, the call also resolves when the run begins to sleep or to wait for an event, as `queued`. */
@@ -48,7 +51,7 @@ export async function createEngine(options: EngineOptions<Database>): Promise<En
   const settings = readOptions(options);
   const store = await openStore(settings.database, settings);
   try {
-    const journal = new Journal(await withKeys(store, settings.cipher), settings.now);
+    const journal = new Journal(await withKeys(store, settings.cipher), settings.now, options.onCommit);
     const runtime = new Runtime(journal, settings);
     await runtime.start();
     return new Engine(journal, settings, runtime, store);
@@ -113,7 +116,8 @@ export class Engine {
     const awaitsReply = last.position.exit === "RETRY";
     if (!awaitsReply && (options.key ?? options.eventId) === undefined) throw notAwaitingReply(last);
     const start = await replyStart(this.known.required(last), last, input, options);
-    return (awaitsReply ? this.begin(start, detach) : this.join(start, detach)) as Promise<StoppedRun<S, O>>;
+    const next = awaitsReply ? this.begin(await inFamily(this.journal, last, start), detach) : this.join(start, detach);
+    return next as Promise<StoppedRun<S, O>>;
   }
 
   /** Goes on from where an ended run stopped, or from an earlier node, as the request's next run. Resolves as `run` does. */
@@ -122,9 +126,12 @@ export class Engine {
     { detach, ...options }: ForkOptions & Detach = {},
   ): Promise<StoppedRun<S, O>> {
     const { run } = await this.journal.open(runId);
-    const latest = (await latestRunOf(this.journal, run.start.ids.requestId)).run;
+    const latest = await withChildrenSpend(
+      this.journal,
+      (await latestRunOf(this.journal, run.start.ids.requestId)).run,
+    );
     const start = await forkStart(this.known.required(run), await this.journal.read(runId), latest, options);
-    const log = await enqueue(this.journal, start);
+    const log = await enqueue(this.journal, await inFamily(this.journal, latest, start));
     if (options.by !== undefined && latest.isReviewOpen) {
       const answer = { decision: "approve", by: options.by, note: `Continued as ${log.id}.` } as const;
       // The fork stands whether or not this person may close the item.
@@ -139,9 +146,17 @@ export class Engine {
     const { store } = this.journal;
     const log = await latestRunOf(this.journal, (await store.run(String(id)))?.requestId ?? id);
     await post(this.records, this.known.required(log.run), log, event, value, options.key);
-    await store.wake(log.id);
+    // A reply or a fork may have started another run meanwhile, which has found the mailbox empty.
+    const runId = (await store.latestRun(log.run.start.ids.requestId)) as string;
+    await store.wake(runId);
     this.runtime.offer(log);
-    return (await store.run(log.id)) as RunSummary;
+    return (await store.run(runId)) as RunSummary;
+  }
+
+  /** The run's events and the text that its nodes write, as they come. It ends when the run does. */
+  stream(runId: string, options: StreamOptions = {}): AsyncGenerator<StreamEvent> {
+    const maskOf = (run: RunRecord): Mask => this.maskFor(run);
+    return stream({ journal: this.journal, maskOf, isClosing: () => this.closing !== undefined }, runId, options);
   }
 
   /** Resolves when some worker has brought the run to its end or to a person. */
@@ -230,6 +245,11 @@ export class Engine {
     throw new SurefootError("invalid_option", "No encryption key is set.", "Give encryptionKeys, or SUREFOOT_KEYS.");
   }
 
+  /** Resolves once the worker has done all that is due, with the time when more will be, or `Infinity`. For tests. */
+  catchUp(): Promise<number> {
+    return this.runtime.catchUp();
+  }
+
   /** The unfinished runs that this engine's flows could not continue. It changes nothing. */
   check(): Promise<StrandedRun[]> {
     return findStranded(this.journal, this.known);
@@ -257,7 +277,10 @@ export class Engine {
   }
 
   private async maskOf(runId: string): Promise<Mask> {
-    const { run } = await this.journal.open(runId);
+    return this.maskFor((await this.journal.open(runId)).run);
+  }
+
+  private maskFor(run: RunRecord): Mask {
     const flow = this.known.of(run);
     return flow ? maskerFor(flow, run) : () => "[withheld]";
   }

@@ -13,7 +13,7 @@ export interface RunEvent {
 
 type Told = Exclude<Entry, { type: (typeof UNTOLD)[number] }>;
 
-const UNTOLD = ["span_started", "span_ended", "placeholders_added", "children_spent"] as const;
+const UNTOLD = ["span_started", "span_ended", "placeholders_added", "children_spent", "text", "retracted"] as const;
 
 export async function historyOf(journal: readonly Written[], mask: Mask): Promise<RunEvent[]> {
   const events: RunEvent[] = [];
@@ -37,6 +37,8 @@ function describe(entry: Told, name: string | undefined): string {
       return "put back in the queue";
     case "parked":
       return entry.reason.replace("_", " ") + (entry.wakeAt ? ` until ${new Date(entry.wakeAt).toISOString()}` : "");
+    case "spawned":
+      return `${entry.count} child run${entry.count === 1 ? "" : "s"}`;
     case "stranded":
       return `stranded: ${entry.error.message}`;
     case "defaults_added":

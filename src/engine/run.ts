@@ -13,6 +13,8 @@ interface RunFields<State, Output> {
   readonly attempt: number;
   readonly parentId?: string;
   readonly forkOf?: string;
+  /** The sleep, event or children that a `queued` run is at, and when the sleep or the time for the event ends. */
+  readonly waitsFor?: { readonly node: string; readonly until?: Date };
   readonly createdAt: Date;
   /** What the request has cost so far, in US dollars, as far as prices are known. */
   readonly cost: number;
@@ -85,7 +87,7 @@ export function limitsOf(flow: Flow, { start }: RunRecord): Flow["limits"] {
 export function toRun(log: RunLog, flow: Flow | undefined, childReview?: { reviewId: string; reason?: string }): Run {
   const { run, createdAt } = log;
   const { start, attempt, state, error } = run;
-  const { exit } = run.position;
+  const { exit, wakeAt } = run.position;
   const status = childReview ? "waiting" : run.position.status;
   // The clock tells, so that a run does not look on time just because no worker is up.
   const reason = childReview?.reason ?? (isOverdue(log) ? "review_overdue" : run.position.reason);
@@ -100,6 +102,7 @@ export function toRun(log: RunLog, flow: Flow | undefined, childReview?: { revie
     reviewId: childReview?.reviewId ?? (status === "waiting" || exit === "ESCALATE" ? run.review?.id : undefined),
     parentId: start.parent?.runId,
     forkOf: start.fork?.of,
+    waitsFor: isParked(run.position) ? { node: run.node, until: wakeAt ? new Date(wakeAt) : undefined } : undefined,
     output: status === "done" ? run.output : outputSoFar(run, flow, { status, reason, error }),
     error,
     createdAt: new Date(createdAt),

@@ -8,6 +8,7 @@ import { outcomeOf, spanEnd, unwrap } from "../resilience/span-end.js";
 import { type Mask, summarise } from "../resilience/summary.js";
 import { type Host, record, refuse } from "./calls.js";
 import type { Spending } from "./spending.js";
+import type { Pen } from "./stream-writer.js";
 
 /** What the scopes of one visit share. */
 export interface Tracing {
@@ -19,6 +20,7 @@ export interface Tracing {
 }
 
 interface Place {
+  readonly pen: Pen;
   readonly spanId?: number;
   /** Undefined where a replay could not tell this call from another, so that nothing inside is remembered. */
   readonly path: string | undefined;
@@ -40,11 +42,16 @@ export class NodeScope implements Scope {
     return this.tracing.engine;
   }
 
+  write(text: string): void {
+    this.place.pen.write(text);
+  }
+
   async span<T>(start: SpanStart, work: (scope: Scope, notes: SpanNotes) => Awaitable<T>): Promise<T> {
     const { host, spending, mask } = this.tracing;
     if (host.refusal) await refuse(host);
     const path = this.pathOf(start);
     const remembered = start.remember && path ? host.log.run.calls.get(callKey("call", path))?.[0] : undefined;
+    if (remembered && "value" in remembered) this.place.pen.replay(remembered.text, start.attempt);
     if (remembered) return unwrap(copy(remembered, "result"));
 
     const { kind, attempt, reserve = 0 } = start;
@@ -58,15 +65,22 @@ export class NodeScope implements Scope {
       if (host.refusal) await refuse(host);
     }
     const id = host.log.run.spanCount + 1;
-    const inner = new NodeScope(this.tracing, { spanId: id, path, holdsMoney: this.place.holdsMoney || reserve > 0 });
+    const pen = this.place.pen.open(attempt);
+    const inner = new NodeScope(this.tracing, {
+      pen,
+      spanId: id,
+      path,
+      holdsMoney: this.place.holdsMoney || reserve > 0,
+    });
     if (reserve > 0) spending.hold();
     try {
       await record(host, { type: "span_started", id, parent: this.place.spanId, kind, name, input, attempt, reserve });
-      const [notes, began] = [{}, performance.now()];
+      const [notes, began]: [SpanNotes, number] = [{}, performance.now()];
       const outcome = await outcomeOf(() => work(inner, notes));
+      const text = pen.close("value" in outcome && notes.failure === undefined, notes);
       const end = await spanEnd(start, notes, outcome, began, mask);
       if (host.isOver) return unwrap(outcome);
-      const kept = start.remember && path ? storable(outcome, host) : undefined;
+      const kept = start.remember && path ? storable(outcome, host, text) : undefined;
       host.log.add({ type: "span_ended", id, reserve, end, kept: kept && { path: path as string, outcome: kept } });
       if (kept) await host.log.flush();
       if (!spending.fits(0)) throw host.halt(spending.breach(start.name, 0));
@@ -92,11 +106,11 @@ export class NodeScope implements Scope {
 }
 
 /** Whatever comes of a call once the node has been stopped is not that call's own outcome. */
-function storable(outcome: Outcome, host: Host): Outcome | undefined {
+function storable(outcome: Outcome, host: Host, text: string[] | undefined): Outcome | undefined {
   if (host.isHalted) return undefined;
   if ("error" in outcome) return isHalt(outcome.error) ? undefined : { error: copyThrown(outcome.error) };
   try {
-    return { value: copy(outcome.value, "result") };
+    return { value: copy(outcome.value, "result"), ...(text && { text }) };
   } catch {
     return undefined;
   }

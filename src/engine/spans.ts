@@ -58,7 +58,11 @@ class SpanBuilder {
         if (this.run.verdict === undefined && !this.run.parked) [this.current, this.arrivedAt] = [undefined, at];
         break;
       case "parked":
-        this.node().attributes = { "surefoot.wait": entry.reason };
+        this.note({ "surefoot.wait": entry.reason });
+        if (entry.wakeAt !== undefined) this.note({ "surefoot.wait.until": new Date(entry.wakeAt).toISOString() });
+        break;
+      case "spawned":
+        this.note({ "surefoot.children": entry.count, "surefoot.children.last": entry.last.join(" ") });
         break;
       case "span_started": {
         const { kind, name, input, attempt } = entry;
@@ -89,7 +93,7 @@ class SpanBuilder {
         const span = this.node();
         if (span.kind === "node")
           Object.assign(span, {
-            ms: entry.ms + (entry.parkedMs ?? 0),
+            ms: entry.took ? Math.max(0, at - span.start.getTime()) : entry.ms + (entry.parkedMs ?? 0),
             success: true,
             output: this.patch(entry.changes),
           });
@@ -132,6 +136,11 @@ class SpanBuilder {
       this.arrivedAt ?? Date.now(),
     );
     return this.current;
+  }
+
+  private note(attributes: TraceSpan["attributes"]): void {
+    const span = this.node();
+    span.attributes = { ...span.attributes, ...attributes };
   }
 
   private stopNode(at: number, error: string, next: string | undefined): void {

@@ -35,7 +35,7 @@ export class PooledScope implements Scope {
     private readonly inner: Scope,
     private readonly job: Job,
     private readonly host: Host,
-    private readonly holdsMoney = false,
+    private readonly depth: "outermost" | "inner" | "holds_money" = "outermost",
   ) {}
 
   get isRoot(): boolean {
@@ -46,6 +46,10 @@ export class PooledScope implements Scope {
     return this.inner.engine;
   }
 
+  write(text: string): void {
+    this.inner.write(text);
+  }
+
   span<T>(start: SpanStart, work: (scope: Scope, notes: SpanNotes) => Awaitable<T>): Promise<T> {
     let refusal: SurefootError | undefined;
     const span = this.inner.span(start, async (scope, notes) => {
@@ -53,25 +57,30 @@ export class PooledScope implements Scope {
       const held: SpendPool[] = [];
       let cost = 0;
       try {
-        for (const pool of reserved > 0 ? this.pools : []) {
-          if (await this.reserve(pool, reserved)) held.push(pool);
-          else {
-            // The node is halted once this span has been recorded as having cost nothing.
-            notes.cost = 0;
-            refusal = breach(pool, start.name);
-            throw refusal;
+        // What a call costs may be known only afterwards, so none starts once a pool has been overdrawn.
+        for (const pool of reserved > 0 || this.depth === "outermost" ? this.pools : []) {
+          if (reserved > 0 ? await this.reserve(pool, reserved) : (await this.usageOf(pool)).nanos <= pool.nanos) {
+            if (reserved > 0) held.push(pool);
+            continue;
           }
+          // The node is halted once this span has been recorded as having cost nothing.
+          notes.cost = 0;
+          refusal = breach(pool, start.name);
+          throw refusal;
         }
         cost = reserved;
-        return await work(new PooledScope(scope, this.job, this.host, this.holdsMoney || reserved > 0), notes);
+        const depth = this.depth === "holds_money" || reserved > 0 ? "holds_money" : "inner";
+        return await work(new PooledScope(scope, this.job, this.host, depth), notes);
       } finally {
         const actual =
           notes.cost !== undefined && notes.cost >= 0 && notes.cost < Infinity ? toNanos(notes.cost) : cost;
-        for (const pool of held) await this.change(pool, actual - reserved, -1);
-        if (reserved === 0 && actual > 0) for (const pool of this.pools) await this.change(pool, actual, 0);
+        for (const pool of reserved === 0 && actual > 0 ? this.pools : held) {
+          const isWithin = await this.change(pool, actual - reserved, reserved > 0 ? -1 : 0);
+          if (!isWithin && actual > reserved) refusal ??= breach(pool, start.name);
+        }
       }
     });
-    return span.catch((error) => Promise.reject(refusal ? this.host.halt(refusal) : error));
+    return span.finally(() => refusal && Promise.reject(this.host.halt(refusal)));
   }
 
   private get pools(): readonly SpendPool[] {
@@ -80,19 +89,24 @@ export class PooledScope implements Scope {
 
   private async reserve(pool: SpendPool, nanos: number): Promise<boolean> {
     for (; ; await sleep(ASK_AGAIN_MS, undefined, { signal: this.host.signal })) {
-      const usage = (await this.job.services.records.get<Usage>(POOLS, pool.id))?.value ?? UNUSED;
+      const usage = await this.usageOf(pool);
       if (usage.nanos + nanos <= pool.nanos && (await this.change(pool, nanos, 1))) return true;
       const mayBeReleased = usage.underWay > 0 && Date.now() - usage.changedAt < PATIENCE_MS;
-      if (usage.nanos + nanos > pool.nanos && (this.holdsMoney || !mayBeReleased)) return false;
+      if (usage.nanos + nanos > pool.nanos && (this.depth === "holds_money" || !mayBeReleased)) return false;
     }
   }
 
-  /** False if it is a reservation that does not fit. */
+  private async usageOf(pool: SpendPool): Promise<Usage> {
+    return (await this.job.services.records.get<Usage>(POOLS, pool.id))?.value ?? UNUSED;
+  }
+
+  /** False if it does not fit. A reservation is then not made, but what has been spent still counts. */
   private async change(pool: SpendPool, nanos: number, calls: number): Promise<boolean> {
     let fits = true;
     const update = (usage: Usage = UNUSED): Usage => {
-      fits = calls <= 0 || usage.nanos + nanos <= pool.nanos;
-      return fits ? { nanos: usage.nanos + nanos, underWay: usage.underWay + calls, changedAt: Date.now() } : usage;
+      fits = usage.nanos + nanos <= pool.nanos;
+      if (!fits && calls > 0) return usage;
+      return { nanos: usage.nanos + nanos, underWay: usage.underWay + calls, changedAt: Date.now() };
     };
     await this.job.services.records.update(POOLS, pool.id, update, { runId: pool.runId });
     return fits;

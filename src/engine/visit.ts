@@ -15,6 +15,7 @@ import { limitsOf } from "./run.js";
 import { NodeScope, type Tracing } from "./scope.js";
 import { PooledScope } from "./spend-pools.js";
 import { Spending } from "./spending.js";
+import { type Pen, TextWriter } from "./stream-writer.js";
 
 export type VisitEnd =
   | { readonly how: "returned"; readonly patch: unknown }
@@ -37,6 +38,7 @@ export class Visit implements Host {
   private effectsUnderWay = 0;
   private ownEffects = 0;
   private tracing: Tracing | undefined;
+  private writer: TextWriter | undefined;
 
   readonly log: RunLog;
 
@@ -48,8 +50,16 @@ export class Visit implements Host {
     return this.end?.how === "in_doubt" || this.end?.how === "over_budget";
   }
 
-  get innerScope(): Scope {
-    return this.scope(undefined);
+  get pen(): Pen {
+    if (!this.writer) {
+      this.writer = new TextWriter(this.log);
+      if (this.isOver) this.writer.end(false);
+    }
+    return this.writer.pen;
+  }
+
+  innerScope(pen: Pen): Scope {
+    return this.scope(undefined, pen);
   }
 
   get signal(): AbortSignal {
@@ -97,7 +107,7 @@ export class Visit implements Host {
     return breach;
   }
 
-  private scope(path: string | undefined): Scope {
+  private scope(path: string | undefined, pen = this.pen): Scope {
     const { flow, log, services } = this.job;
     const { spend } = limitsOf(flow, log.run);
     const [pool] = log.run.start.parent?.pools ?? [];
@@ -116,7 +126,7 @@ export class Visit implements Host {
         alert: (text) => this.alert(text),
       },
     };
-    const scope = new NodeScope(this.tracing, { path });
+    const scope = new NodeScope(this.tracing, { path, pen });
     return pool ? new PooledScope(scope, this.job, this) : scope;
   }
 
@@ -196,6 +206,7 @@ export class Visit implements Host {
     this.log.onBroken = undefined;
     clearTimeout(this.timer);
     const end = this.end as VisitEnd;
+    this.writer?.end(end.how === "returned");
     if (end.how !== "returned") this.controller?.abort(this.refusal);
     this.resolve?.(end);
   }

@@ -15,6 +15,8 @@ export function park({ log }: Job, reason: Parking, wakeAt?: number): void {
 
 export async function sleep(job: Job, node: SleepNode): Promise<void> {
   const { log } = job;
+  // An early event is a wake-up call too. Only a claim that is written by itself clears it.
+  await log.flush();
   let wakeAt: number;
   try {
     wakeAt = log.run.parked?.wakeAt ?? timeToWake(job, node);

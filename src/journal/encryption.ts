@@ -101,8 +101,8 @@ function sealed(store: Store, cipher: Cipher): Store {
           rows: write.rows.map(sealRow),
         })),
       ),
-    async journal(runId) {
-      const found = await store.journal(runId);
+    async journal(runId, after) {
+      const found = await store.journal(runId, after);
       const rows = found?.rows.map((row) => {
         if (row.body === null || keyIdOf(row.body) === PLAIN) return row;
         const body = row.checksum === INTACT ? cipher.open(row.body) : undefined;

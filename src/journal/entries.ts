@@ -35,7 +35,14 @@ export interface Started {
   readonly state: Fields;
   readonly node: string;
   readonly earlier?: Earlier;
-  readonly parent?: { readonly runId: string; readonly pools: readonly SpendPool[] };
+  readonly parent?: {
+    readonly runId: string;
+    /** How many steps the parent had taken. */
+    readonly step: number;
+    readonly pools: readonly SpendPool[];
+    /** What this request had spent before the parent took it up. */
+    readonly spentBefore?: number;
+  };
   /** Where in which run a fork begins. */
   readonly fork?: {
     readonly of: string;
@@ -70,6 +77,10 @@ export type Entry =
   | { readonly type: "claimed"; readonly worker: string }
   | { readonly type: "released" }
   | { readonly type: "parked"; readonly reason: Parking; readonly at: number; readonly wakeAt?: number }
+  /** `last` holds the request IDs of the last few children. */
+  | { readonly type: "spawned"; readonly count: number; readonly last: readonly string[] }
+  | { readonly type: "text"; readonly part: string; readonly text: string }
+  | { readonly type: "retracted"; readonly parts: readonly string[] }
   | { readonly type: "children_spent"; readonly nanos: number }
   | { readonly type: "stranded"; readonly error: Failure }
   | { readonly type: "defaults_added"; readonly changes: readonly Change[] }

@@ -21,6 +21,8 @@ export interface RunRecord {
   workedMs: number;
   /** By the whole request. A call counts at what it reserved until it has ended, and for good if it never does. */
   spentNanos: number;
+  /** The part of that which this run's joins have added. */
+  childrenNanos: number;
   spanCount: number;
   /** When the run first parked at the current node, and until when. */
   parked?: { readonly at: number; readonly wakeAt?: number };
@@ -76,6 +78,7 @@ export function begin(start: Started): RunRecord {
     steps: 0,
     workedMs: 0,
     spentNanos: start.earlier?.spentNanos ?? 0,
+    childrenNanos: 0,
     spanCount: 0,
     recoveries: 0,
     calls: new Map(start.fork && Array.from(start.fork.calls, ([key, outcomes]) => [key, [...outcomes]])),
@@ -126,6 +129,7 @@ export function apply(run: RunRecord, entry: Entry): void {
       break;
     case "children_spent":
       run.spentNanos += entry.nanos;
+      run.childrenNanos += entry.nanos;
       break;
     case "timed_out":
       run.workedMs += entry.ms;

@@ -12,7 +12,10 @@ export interface Written {
   readonly entries: readonly Entry[];
 }
 
+export type CommitListener = (moment: "before" | "after", drafts: readonly Draft[]) => void;
+
 interface Pending {
+  readonly draft: Draft;
   readonly write: Write;
   readonly resolve: (won: boolean) => void;
   readonly reject: (error: unknown) => void;
@@ -24,12 +27,14 @@ export class Journal {
   channels: readonly string[] = [];
   /** Whether tallies have been written since this was last set to false. */
   hasTallied = false;
+  commits = 0;
   private queue: Pending[] = [];
   private committing: Promise<void> | undefined;
 
   constructor(
     readonly store: Store,
     readonly now: () => number = () => Date.now(),
+    private readonly onCommit?: CommitListener,
   ) {}
 
   /** Nothing is stored until the log is flushed. */
@@ -50,8 +55,8 @@ export class Journal {
     return new RunLog(this, run, history.length, first.at);
   }
 
-  async read(runId: string): Promise<Written[]> {
-    const found = await this.store.journal(String(runId));
+  async read(runId: string, after = 0): Promise<Written[]> {
+    const found = await this.store.journal(String(runId), after);
     if (!found) throw notFound("run", runId);
     if (found.seq < 0) {
       throw new SurefootError(
@@ -61,8 +66,8 @@ export class Journal {
       );
     }
     const history: Written[] = [];
-    for (let seq = 1; seq <= found.seq; seq++) {
-      const row = found.rows[seq - 1];
+    for (let seq = after + 1; seq <= found.seq; seq++) {
+      const row = found.rows[seq - after - 1];
       if (row?.seq !== seq || crc32(row.body) !== row.checksum) {
         const problem = `Record ${seq} of run ${runId} is ${row?.seq === seq ? "damaged" : "missing"}.`;
         throw new SurefootError("corrupt_record", problem, "Restore the database from a backup, or cancel the run.");
@@ -76,7 +81,7 @@ export class Journal {
   write(draft: Draft): Promise<boolean> {
     if (draft.tally) this.hasTallied = true;
     return new Promise((resolve, reject) => {
-      this.queue.push({ write: toWrite(draft, this.channels), resolve, reject });
+      this.queue.push({ draft, write: toWrite(draft, this.channels), resolve, reject });
       this.committing ??= this.drain();
     });
   }
@@ -92,7 +97,16 @@ export class Journal {
       const batch = this.queue;
       this.queue = [];
       try {
+        this.onCommit?.(
+          "before",
+          batch.map(({ draft }) => draft),
+        );
         const won = await this.store.commit(batch.map(({ write }) => write));
+        this.commits++;
+        this.onCommit?.(
+          "after",
+          batch.flatMap(({ draft }, index) => (won[index] ? draft : [])),
+        );
         for (const [index, { resolve }] of batch.entries()) resolve(won[index] === true);
       } catch (error) {
         for (const { reject } of batch) reject(error);

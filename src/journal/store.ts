@@ -181,8 +181,8 @@ export interface Store {
   readonly upkeep: Upkeep;
   /** One transaction, on disk when it resolves. A write that loses its fence, key or attempt gives `false`. */
   commit(batch: readonly Write[]): Promise<boolean[]>;
-  /** `seq` is read in the same snapshot as the rows. */
-  journal(runId: string): Promise<{ readonly seq: number; readonly rows: JournalRow[] } | undefined>;
+  /** `seq` is read in the same snapshot as the rows, of which the first `after` are left out. */
+  journal(runId: string, after?: number): Promise<{ readonly seq: number; readonly rows: JournalRow[] } | undefined>;
   runWithKey(keyDigest: string): Promise<string | undefined>;
   run(id: string): Promise<RunSummary | undefined>;
   /** Newest first. */
@@ -197,6 +197,8 @@ export interface Store {
   wake(runId: string): Promise<void>;
   /** Whether a parked run's time has come, or it has been woken and has no unended child. */
   isDue(runId: string, now: number): Promise<boolean>;
+  /** The first time after `now` at which a run, a review or a notice falls due, or `Infinity`. */
+  nextDue(now: number): Promise<number>;
   /** Unended runs whose parent has ended. */
   abandonedChildren(limit: number): Promise<string[]>;
 

@@ -47,6 +47,8 @@ class LiveScope implements Scope {
     private readonly parentId?: string,
   ) {}
 
+  write(): void {}
+
   async span<T>(about: SpanStart, work: (scope: Scope, notes: SpanNotes) => Awaitable<T>): Promise<T> {
     const { kind, name, attempt } = about;
     const { shared, parentId } = this;

@@ -68,11 +68,11 @@ export abstract class Queries {
     return upkeepOver({ select, change, scrub, strings: this.dialect.strings });
   }
 
-  async journal(runId: string): Promise<{ seq: number; rows: JournalRow[] } | undefined> {
+  async journal(runId: string, after = 0): Promise<{ seq: number; rows: JournalRow[] } | undefined> {
     const rows = await this.select(
       `SELECT runs.seq AS head, journal.seq, at, body, checksum
-       FROM runs LEFT JOIN journal ON run_id = runs.id WHERE runs.id = ? ORDER BY journal.seq`,
-      [runId],
+       FROM runs LEFT JOIN journal ON run_id = runs.id AND journal.seq > ? WHERE runs.id = ? ORDER BY journal.seq`,
+      [after, runId],
     );
     return rows[0] && { seq: Number(rows[0].head), rows: rows as unknown as JournalRow[] };
   }
@@ -135,6 +135,13 @@ export abstract class Queries {
 
   async isDue(runId: string, now: number): Promise<boolean> {
     return (await this.ids(`SELECT id FROM runs WHERE id = ? AND ${DUE}`, [runId, now])).length > 0;
+  }
+
+  async nextDue(now: number): Promise<number> {
+    const sql = `SELECT min(wake_at) AS due FROM runs WHERE status = 'queued' AND wake_at IS NOT NULL AND wake_at > ?
+                 UNION ALL SELECT min(due_at) FROM reviews WHERE due_at > ?
+                 UNION ALL SELECT min(next_at) FROM outbox WHERE next_at > ?`;
+    return Math.min(...(await this.select(sql, [now, now, now])).map(({ due }) => Number(due ?? Infinity)));
   }
 
   abandonedChildren(limit: number): Promise<string[]> {
