@@ -40,6 +40,7 @@ const MIGRATIONS: readonly string[] = [
      created_at bigint NOT NULL, closed_at bigint, standing text NOT NULL, answer text, request text NOT NULL
    );
    CREATE INDEX reviews_open ON reviews (priority, deadline, id) WHERE status = 'open';
+   CREATE INDEX reviews_closed ON reviews (status, id) WHERE status <> 'open';
    CREATE INDEX reviews_by_run ON reviews (run_id);
    CREATE INDEX reviews_due ON reviews (due_at) WHERE due_at IS NOT NULL;
 

@@ -154,12 +154,12 @@ export abstract class Queries {
     const { flow, kind, runId, queue, priority, assignee, status = "open", after } = filter;
     const isOpen = status === "open";
     // Without a partial index's condition, the planner takes the index by run, which is far more selective.
-    const partial = isOpen && runId === undefined ? "AND status = 'open'" : "";
+    const hasStatus = isOpen ? "status || '' = ? AND status = 'open'" : "status = ? AND status <> 'open'";
     const onward = isOpen
       ? "(priority, deadline, id) > (SELECT priority, deadline, id FROM reviews WHERE id = ?)"
       : "id < ?";
     const tests = {
-      [`status || '' = ? ${partial}`]: status,
+      [runId === undefined ? hasStatus : "status || '' = ?"]: status,
       "flow = ?": flow,
       "kind = ?": kind,
       "run_id = ?": runId,

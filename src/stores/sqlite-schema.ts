@@ -34,6 +34,8 @@ const MIGRATIONS: readonly string[] = [
    ) STRICT;
    CREATE INDEX reviews_open ON reviews (priority, deadline, id, queue, flow, kind, assignee, created_at, status)
      WHERE status = 'open';
+   CREATE INDEX reviews_open_by_queue ON reviews (priority, queue, created_at, status) WHERE status = 'open';
+   CREATE INDEX reviews_closed ON reviews (status, id) WHERE status <> 'open';
    CREATE INDEX reviews_by_run ON reviews (run_id);
    CREATE INDEX reviews_due ON reviews (due_at) WHERE due_at IS NOT NULL;
 
