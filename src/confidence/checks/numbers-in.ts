@@ -23,14 +23,17 @@ const WITH_POINT = /^(?:\d*|[1-9]\d{0,2}(?:,\d\d)*(?:,\d{3})+)(?:\.\d+)?$/;
 const WITH_COMMA = /^(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d+)?$/;
 const LONGEST_NUMBER = 40;
 
-/** The numbers in a text, in digits or in English words up to 99. The digits of a code such as `P-1001` are none. */
+/** The numbers in a text, in digits or in English words up to 99. `BP-130/80` holds two, and the code `P-1001` none. */
 export function numbersIn(text: string): NumberMention[] {
   const mentions: NumberMention[] = [];
   for (const { 0: written, index } of text.matchAll(DIGITS)) {
     if (written.length > LONGEST_NUMBER) continue;
     const before = text.slice(Math.max(0, index - 8), index);
     const minus = MINUS.exec(before)?.[0] ?? "";
-    if (!minus && /\p{L}[-_]?$/u.test(before) && !AFTER_CURRENCY.test(before)) continue;
+    const isMeasure =
+      before.endsWith("-") &&
+      /^(?:\/(?:\d|min)|%| ?°|[CF]\b)/.test(text.slice(index + written.length, index + written.length + 5));
+    if (!minus && !isMeasure && /\p{L}[-_]?$/u.test(before) && !AFTER_CURRENCY.test(before)) continue;
     const readings = readingsOf(written).map((value) => (minus ? -value : value));
     if (readings.length > 0) mentions.push({ start: index - minus.length, end: index + written.length, readings });
   }

@@ -25,7 +25,7 @@ export interface Form {
 
 export function formOf(given: Schema | JsonSchema): Form {
   try {
-    const schema = "~standard" in given ? (given as Schema) : z.fromJSONSchema(given);
+    const schema = "~standard" in given ? (given as Schema) : z.fromJSONSchema({ type: "object", ...given });
     const root = "~standard" in given ? jsonSchemaOf(schema) : given;
     const fields = fieldsOf(root);
     if (fields.length === 0) throw new Error("it is not an object with properties");

@@ -71,6 +71,9 @@ export interface Setup extends Subject, Omit<ExtractionOptions<Values>, keyof Su
 const OPTIONS =
   "schema model strongerModel tiers checks sink patients inferred sensitive dateOrder threshold urgentBelow name table";
 
+/** Each is replaced by one character, so places stay right. */
+const ODD_SPACES = /[\u00a0\u2000-\u200a\u202f\r]/g;
+
 export function readOptions(options: ExtractionOptions<Values>): Setup {
   refuseUnknown(options, OPTIONS.split(" "), "extractionFlow");
   const {
@@ -99,6 +102,7 @@ export function readOptions(options: ExtractionOptions<Values>): Setup {
   return {
     ...options,
     ...subject,
+    read: (text) => subject.read(text.replace(ODD_SPACES, " ")),
     name,
     table: options.table ?? name,
     checks: [...subject.checks, ...(checks as readonly Check[])],

@@ -6,7 +6,7 @@ import type { Extraction, Patch } from "./state.js";
 import { inWords } from "./vet.js";
 
 function idOf({ form }: Setup, { input }: Extraction): string {
-  return `doc_${digest(input.text, ...form.fields.map(({ name }) => name)).slice(0, 24)}`;
+  return `doc_${digest(input.text, ...form.fields.map(({ name }) => name).sort()).slice(0, 24)}`;
 }
 
 export async function write(s: Extraction, ctx: Context, setup: Setup): Promise<Patch> {

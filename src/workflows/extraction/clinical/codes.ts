@@ -2,11 +2,12 @@ import type { Reading } from "../labels/rule.js";
 
 const CODE = /(?<![\p{L}\d./-])[A-Z]\d[\dAB](\.[\dA-Z]{1,4}|\d[\dA-Z]{0,3})?(?![\p{L}\d]|[./]\d)/gu;
 const CODE_LABEL = /\bicd(?:[- ]?10)?(?:[- ]cm)?\b|\b(?:diagnosis|diagnostic|dx) codes?\b/i;
-const DIAGNOSIS_LABEL = /^[\W\d]*(?:\p{L}+ )?(?:diagnos[ie]s|dx|assessment|impression|a[/&]p)\b/iu;
+const DIAGNOSIS_LABEL =
+  /^[\W\d]*(?:\p{L}+ )?(?:diagnos[ie]s|dx|assessment|impression|a[/&]p|a(?=:))\b|[;|] *(?:diagnos[ie]s|dx):/iu;
 const OTHER_LABEL = /^[#*_\s]*\p{L}[\p{L} /&]{1,40}[*_]*:|^#|^[\p{Lu} ]{4,}$/u;
 const LIST_ITEM = /^\s*(?:[-*•]|\d+[.)]|[A-Z]\d\d)/;
 const NOT_CURRENT =
-  /\?|~~|\b(?:no|not|rule[ds]?[ -]out|r\/o|exclud\w+|negative|denies|possib\w+|probabl\w+|suspect\w+|query|differential|versus|vs|consider|unlikely|resolved|history|h\/o|previous\w*|prior|past|family|mother|father|error|instead|removed)\b/i;
+  /\?|~~|\[ ?\]|☐|\b(?:no|not|rule[ds]?[ -]out|r\/o|exclud\w+|negative|denies|possib\w+|probabl\w+|suspect\w+|query|differential|versus|vs|consider|unlikely|resolved|history|h\/o|previous\w*|prior|past|family|mother|father|error|instead|removed)\b/i;
 /** What OCR or a typist makes of a code: I10 as 110 or l10, or in lower case. */
 const GARBLED =
   /(?:^|[:,;(|]|^\W+)\s*(?:[\dl|$][\dO]{2}(?:\.\w+)?|[a-z]\d\d(?:\.\w+)?|[A-Z](?:[OIl]\d|\d[OIl])\S*|[A-Z]\d\d(?:[ ,]\d+|\.\w{5,}|\.\d*[a-z]\w*))(?![\p{L}\d./-]| ?m?g)/u;

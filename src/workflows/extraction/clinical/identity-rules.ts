@@ -25,6 +25,7 @@ const A_DATE =
   /\b(?:(?:19|20)\d\d|\d\d?\/\d\d?\/\d\d|(?:in|on|since) (?:\d|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))/i;
 const REST_OF_A_NAME = /^ *\n\p{Lu}\p{Ll}+(?:-\p{L}+)? *(?:\n(?=.*:)|$)/u;
 const EXAMINED = /\b(?:vitals?|exam(?:ination)?|objective|observations?|obs|o\/e)\b/i;
+const AMENDED = /\b(?:in error|addendum|erratum|amend(?:ed|ment)|correction:|wrong (?:patient|chart)|disregard)/i;
 const IDENTITY = ["patient_id", "patient_name", "date_of_birth"];
 
 const parseId: Parser = (text) => {
@@ -86,6 +87,7 @@ export const IDENTITY_RULES: readonly Rule[] = [
 /** Clinical documents also speak of relatives, of staff, of other days and of targets. */
 export function suspectInClinic(mention: Mention, text: string, once: Once): string | undefined {
   const { rule, before, above, heading, isVague, isMarked, start, end } = mention;
+  if (once("amended", () => AMENDED.test(text))) return "The document corrects itself somewhere.";
   const clause = before.split(/[.;|\t] | {2}/).at(-1) ?? "";
   const [after = ""] = text.slice(start, end).split(/[.;,] /, 1);
   const isAboutSomeone = IDENTITY.includes(rule.field) || /family/i.test(heading);

@@ -14,6 +14,7 @@ import type { Subject } from "../subject.js";
 import { readCodes } from "./codes.js";
 import { IDENTITY_RULES, nameInProse, suspectInClinic } from "./identity-rules.js";
 import { clinicalSchema } from "./schema.js";
+import { withStrayMeasures } from "./stray-measures.js";
 import { VITAL_RULES } from "./vital-rules.js";
 
 const VITAL_SIGNS = [
@@ -29,7 +30,7 @@ export function clinicalSubject(dateOrder: DateOrder | undefined, patients: Regi
   const readLabels = labelReader([...IDENTITY_RULES, ...VITAL_RULES], { dateOrder, suspect: suspectInClinic });
   return {
     form: formOf(clinicalSchema),
-    read: (text) => [...readLabels(text), ...readCodes(text), ...nameInProse(text)],
+    read: (text) => [...withStrayMeasures(text, readLabels(text)), ...readCodes(text), ...nameInProse(text)],
     checks: [
       matches("patient_id", /(?=.*\d)[A-Za-z\d]+(?:[-_/. ][A-Za-z\d]+)*/),
       ...(patients ? [inRegistry("patient_id", patients, { same: ["patient_name", "date_of_birth"] })] : []),

@@ -1,6 +1,6 @@
 import type { Parsed, Parser, Rule } from "../labels/rule.js";
 
-const LEAD = "(?:(?:today )?(?:is|was|of|at) )?(?:today )?";
+const LEAD = "(?:-|(?:today )?(?:is|was|of|at) )?(?:today )?";
 const LONG_LEAD =
   /^(?!loss|gain|monitor|medic)(?:\p{L}{1,15} ){1,5}(?:is|was|of|at|be) (?:about |around |approximately )?(?=\d)/iu;
 const NUMBER = String.raw`(\d{1,4}(?:[.,]\d\d?)?)(?!\d|[.,]\d)`;

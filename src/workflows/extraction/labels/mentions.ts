@@ -35,7 +35,7 @@ export function mentionFinder(rules: readonly Rule[]): (text: string) => Mention
   const kinds = rules.flatMap((rule) =>
     [rule.labels, rule.vague ?? []].flatMap((labels, isVague) => {
       const any = labels.toSorted((a, b) => b.length - a.length).join("|");
-      const pattern = String.raw`(?<![\p{L}\p{N}])(${any.replaceAll(" ", "[ _\u00a0-]{0,2}")})(?![\p{L}\p{N}'’]|-\d{4})${HINT}`;
+      const pattern = String.raw`(?<![\p{L}\p{N}])(${any.replaceAll(" ", "[ _-]{0,2}")})(?![\p{L}\p{N}'’]|-\d{4})${HINT}`;
       return labels.length === 0 ? [] : [{ rule, isVague: isVague === 1, pattern: new RegExp(pattern, "giu") }];
     }),
   );
