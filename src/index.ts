@@ -60,7 +60,7 @@ export { flow } from "./flow/builder.js";
 export type { Frozen, View } from "./flow/builder-types.js";
 export type { Context, RecordReader, SavedRecord } from "./flow/context.js";
 export type { ChildResult, Flow, Standing } from "./flow/flow.js";
-export { type Arrow, arrowsOf } from "./flow/graph.js";
+export { type Arrow, arrowsOf, captionOf } from "./flow/graph.js";
 export { toMermaid } from "./flow/mermaid.js";
 export type { ReviewCount, RunFilter, RunSummary } from "./journal/store.js";
 export { restore } from "./privacy/placeholders.js";

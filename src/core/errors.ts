@@ -41,6 +41,8 @@ export type ErrorCode =
   | "wrong_key"
   | "database_unavailable"
   | "database_incompatible"
+  | "script_ended"
+  | "crash_test_failed"
   | "engine_closed";
 
 /** The message names the culprit; `remedy` says what to do, and is also the message's last sentence. */

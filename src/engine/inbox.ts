@@ -45,7 +45,7 @@ export class Inbox {
     if (reviewer !== undefined) await this.queues();
     const closed = reviewer === undefined ? [] : this.writer.queues.closedTo(checkName(reviewer));
     const stored = { ...filter, assignee: assignee === undefined ? undefined : nameDigest(String(assignee)) };
-    return (await this.journal.store.reviews(stored, closed)).map(toReview);
+    return (await this.journal.store.reviews(stored, closed)).map((row) => toReview(row, this.journal.now()));
   }
 
   get(id: string): Promise<Review> {
@@ -88,7 +88,7 @@ export class Inbox {
   claim(id: string, { by }: Actor): Promise<Review> {
     return this.changing(id, async (log) => {
       await this.checkFree(by, log);
-      this.writer.change(log, { action: "claimed", by }, { claim: { by, until: new Date(Date.now() + CLAIM_MS) } });
+      this.writer.change(log, { action: "claimed", by }, { claim: { by, until: new Date(log.now() + CLAIM_MS) } });
     });
   }
 
@@ -124,7 +124,7 @@ export class Inbox {
       if (pairs.length > 0) log.add({ type: "placeholders_added", pairs });
       if (answer) {
         log.add({ type: "answered", reviewId: review.id, kind: review.kind, answer, shown, waitedMs: waitedMs(log) });
-        return { ...review, status: "decided", closedAt: new Date(), claim: undefined, answer: shown };
+        return { ...review, status: "decided", closedAt: new Date(log.now()), claim: undefined, answer: shown };
       }
       const fields = { firstAnswer: shown, revision: newId("edit"), claim: undefined, assignee: undefined };
       this.writer.change(log, { action: "first_answer", by: own.by, answer: own }, fields);
@@ -141,16 +141,16 @@ export class Inbox {
 
   private async checkFree(person: string, log: RunLog): Promise<void> {
     await this.writer.checkPermitted(person, log);
-    const claim = liveClaim(log.run.standing as ReviewStanding);
+    const claim = liveClaim(log.run.standing as ReviewStanding, log.now());
     if (!claim || isSamePerson(claim.by, person)) return;
     const problem = `${claim.by} has claimed review ${log.run.review?.id} until ${claim.until.toISOString()}.`;
     throw new SurefootError("review_claimed", problem, "Wait, or assign it to yourself to take it over.");
   }
 }
 
-function withStanding(review: Review, { run }: RunLog): Review {
-  const standing = run.standing as ReviewStanding;
-  return { ...review, ...standing, claim: liveClaim(standing), revision: revisionOf(review.id, standing) };
+function withStanding(review: Review, log: RunLog): Review {
+  const standing = log.run.standing as ReviewStanding;
+  return { ...review, ...standing, claim: liveClaim(standing, log.now()), revision: revisionOf(review.id, standing) };
 }
 
 /** The final answer of a two-person review, or undefined while it needs another person. Anyone alone may say no. */

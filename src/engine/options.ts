@@ -3,6 +3,7 @@ import { SurefootError } from "../core/errors.js";
 import { label, refuseUnknown } from "../core/options.js";
 import type { Flow } from "../flow/flow.js";
 import { Cipher } from "../journal/cipher.js";
+import type { CommitListener } from "../journal/journal.js";
 import { checkDatabase, type Database, isPostgres } from "../stores/database-option.js";
 import type { Dispatcher } from "./dispatcher.js";
 import { Flows } from "./flows.js";
@@ -34,6 +35,8 @@ export interface EngineOptions<Where extends Database = string> {
   readonly schedules?: Readonly<Record<string, Schedule>>;
   /** The time by which deadlines, sleeps and schedules go. For tests; by default `Date.now`. */
   readonly now?: () => number;
+  /** How `surefoot/testing` follows the journal. What it is given is unredacted, and may change in any release. */
+  readonly onCommit?: CommitListener;
   /** 32 random bytes each, in Base64 or hex. The first encrypts, and the others only read. */
   readonly encryptionKeys?: readonly string[];
   /** A worker prunes requests that ended this long ago. By default nothing is pruned. */
@@ -76,6 +79,7 @@ const OPTIONS = [
   "queues",
   "schedules",
   "now",
+  "onCommit",
   "encryptionKeys",
   "retention",
   "notify",
@@ -94,7 +98,7 @@ export function readOptions(options: EngineOptions<Database>): Settings {
     const problem = "dispatcher is not one, or the database is not PostgreSQL.";
     throw new SurefootError("invalid_option", problem, "Give temporal({ address }) and a postgres:// URL.");
   }
-  for (const [name, value] of Object.entries({ reviewer, onError, now: options.now })) {
+  for (const [name, value] of Object.entries({ reviewer, onError, now: options.now, onCommit: options.onCommit })) {
     if (value === undefined || typeof value === "function") continue;
     throw new SurefootError("invalid_option", `${name} is not a function.`, "Give one, or leave it out.");
   }

@@ -46,11 +46,12 @@ export class Outbox {
     private readonly store: Store,
     private readonly records: Records,
     private readonly channels: readonly Channel[],
+    private readonly now: () => number,
   ) {}
 
   /** The channels that any process has had in the last 30 days, now including this one's. */
   async channelNames(): Promise<string[]> {
-    const now = Date.now();
+    const now = this.now();
     const seen = await this.records.update<Map<string, number>>(SETTINGS, "channels", (stored) => {
       const recent = new Map([...(stored ?? [])].filter(([, at]) => now - at < FORGET_CHANNEL_MS));
       for (const { name } of this.channels)
@@ -69,13 +70,13 @@ export class Outbox {
     const row = Number.isSafeInteger(id) ? await this.store.notice(id) : undefined;
     if (!row) throw notFound("delivery", id);
     this.pausedUntil.delete(row.channel);
-    await this.store.swapNotice(id, row.tries, { tries: row.tries, nextAt: Date.now(), error: row.error });
+    await this.store.swapNotice(id, row.tries, { tries: row.tries, nextAt: this.now(), error: row.error });
   }
 
   /** Starts on what is due. A slow channel holds up neither the others nor the caller. */
   send(onError: (error: unknown) => void): void {
     for (const channel of this.channels) {
-      if (this.sending.has(channel.name) || Date.now() < (this.pausedUntil.get(channel.name) ?? 0)) continue;
+      if (this.sending.has(channel.name) || this.now() < (this.pausedUntil.get(channel.name) ?? 0)) continue;
       const done = this.drain(channel).catch(onError);
       this.sending.set(
         channel.name,
@@ -84,21 +85,25 @@ export class Outbox {
     }
   }
 
+  async idle(): Promise<void> {
+    await Promise.all(this.sending.values());
+  }
+
   /** A short-lived process sends its own notices if it can. What is left stays for the next. */
   async close(graceMs: number, onError: (error: unknown) => void): Promise<void> {
     const timer = setTimeout(() => this.stop.abort(), graceMs);
-    await Promise.all(this.sending.values());
+    await this.idle();
     this.send(onError);
-    await Promise.all(this.sending.values());
+    await this.idle();
     clearTimeout(timer);
   }
 
   private async drain(channel: Channel): Promise<void> {
     while (!this.stop.signal.aborted) {
-      const [row] = await this.store.noticesDue(channel.name, Date.now(), 1);
+      const [row] = await this.store.noticesDue(channel.name, this.now(), 1);
       if (!row) return;
       // Putting it off is the claim: should this process die, another takes it up when that time comes.
-      const claim = { tries: row.tries + 1, nextAt: Date.now() + SEND_TIMEOUT_MS * 1.5, error: row.error };
+      const claim = { tries: row.tries + 1, nextAt: this.now() + SEND_TIMEOUT_MS * 1.5, error: row.error };
       if ((await this.store.swapNotice(row.id, row.tries, claim)) && !(await this.deliver(channel, row))) return;
     }
   }
@@ -112,7 +117,7 @@ export class Outbox {
         id: `${runId}.${id}`,
         event,
         at: createdAt,
-        ...(stored ? { review: toReview(stored) } : { text: subject }),
+        ...(stored ? { review: toReview(stored, this.now()) } : { text: subject }),
       };
       const send = timeout(
         (_: undefined, { signal }) => channel.send(notice, { signal, records: this.records }),
@@ -129,11 +134,11 @@ export class Outbox {
       const error = await summarise(thrown ?? "Nothing was thrown.", redactValue);
       await this.store.swapNotice(id, tries, {
         tries,
-        nextAt: tries < MOST_TRIES ? Date.now() + pause : undefined,
+        nextAt: tries < MOST_TRIES ? this.now() + pause : undefined,
         error,
       });
       if (kind === "transient")
-        this.pausedUntil.set(channel.name, Date.now() + Math.min(retryAfterMs ?? 1000, LONGEST_PAUSE_MS));
+        this.pausedUntil.set(channel.name, this.now() + Math.min(retryAfterMs ?? 1000, LONGEST_PAUSE_MS));
       return kind !== "transient";
     }
   }

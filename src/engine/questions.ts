@@ -38,7 +38,7 @@ export async function askApproval(job: Job, node: ReviewNode, shown: Shown): Pro
     payload: await maskReversibly(flow, log, shown.payload),
     choices: Object.fromEntries(choices),
     edits: node.edits,
-    deadline: node.timeoutMs === undefined ? undefined : new Date(Date.now() + node.timeoutMs),
+    deadline: node.timeoutMs === undefined ? undefined : new Date(log.now() + node.timeoutMs),
     staysOpen: node.routes.timeout.to === log.run.node,
     twoPerson: shown.twoPerson,
   } as const;
@@ -102,7 +102,7 @@ function open({ flow, log, services }: Job, particulars: Particulars, queue: str
   const { runId, requestId } = run.start.ids;
   const place = { id: newId("rev"), runId, requestId, flow: flow.name, node: lastNodeOf(run) };
   const review = { ...place, priority: priorityOf(flow, run), ...particulars };
-  const standing = { queue: queue ?? run.standing?.queue ?? DEFAULT_QUEUE, queuedAt: new Date() };
+  const standing = { queue: queue ?? run.standing?.queue ?? DEFAULT_QUEUE, queuedAt: new Date(log.now()) };
   log.add({ type: "asked", review, standing, dueAt: services.queues.dueAt(standing, review.deadline), ...about });
 }
 

@@ -18,7 +18,7 @@ export class ReviewWriter {
   async get(id: string): Promise<Review> {
     const row = await this.journal.store.review(String(id));
     if (!row) throw notFound("review", id);
-    return toReview(row);
+    return toReview(row, this.journal.now());
   }
 
   /** Lets `act` add entries to the run of an open review, and calls it again if somebody else wrote first. */
@@ -60,7 +60,7 @@ export class ReviewWriter {
   async actOnTime(log: RunLog): Promise<void> {
     const { review, standing, position, isReviewOpen } = log.run;
     if (!review || !standing || !isReviewOpen) return;
-    const now = new Date();
+    const now = new Date(log.now());
     const move = this.queues.move(standing);
     if (isOverdue(log) && !review.staysOpen) log.add({ type: "expired", reviewId: review.id, waitedMs: waitedMs(log) });
     else if (isOverdue(log) && position.reason !== "review_overdue") {
@@ -88,6 +88,6 @@ export class ReviewWriter {
   }
 }
 
-export function waitedMs({ run }: RunLog): number {
-  return Math.max(0, Date.now() - (run.askedAt ?? Date.now()));
+export function waitedMs(log: RunLog): number {
+  return Math.max(0, log.now() - (log.run.askedAt ?? log.now()));
 }

@@ -34,18 +34,18 @@ export function revisionOf(reviewId: string, standing: ReviewStanding & { readon
   return (standing.revision ?? reviewId).slice(-12);
 }
 
-export function liveClaim({ claim }: ReviewStanding): ReviewStanding["claim"] {
-  return claim && claim.until.getTime() > Date.now() ? claim : undefined;
+export function liveClaim({ claim }: ReviewStanding, now: number): ReviewStanding["claim"] {
+  return claim && claim.until.getTime() > now ? claim : undefined;
 }
 
-export function toReview({ request, standing: storedStanding, answer, ...row }: ReviewRow): Review {
+export function toReview({ request, standing: storedStanding, answer, ...row }: ReviewRow, now: number): Review {
   try {
     const standing = decode(storedStanding) as ReviewStanding;
     return {
       ...(decode(request) as ReviewRequest),
       ...standing,
       ...row,
-      claim: row.status === "open" ? liveClaim(standing) : undefined,
+      claim: row.status === "open" ? liveClaim(standing, now) : undefined,
       revision: revisionOf(row.id, standing),
       answer: answer ? (decode(answer) as Answer) : undefined,
     };

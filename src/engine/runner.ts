@@ -87,6 +87,10 @@ export class Runner {
     return task.done;
   }
 
+  async idle(): Promise<void> {
+    await Promise.allSettled([...this.tasks.values()].map(({ done }) => done));
+  }
+
   interrupt(runId: string): void {
     this.tasks.get(runId)?.log?.interrupt(MOVED_ON);
   }
@@ -109,7 +113,7 @@ export class Runner {
   async close(graceMs: number): Promise<void> {
     this.isClosing = true;
     this.parts.slots.close();
-    const finished = Promise.allSettled([...this.tasks.values()].map(({ done }) => done));
+    const finished = this.idle();
     const timer = new AbortController();
     await Promise.race([finished, sleep(graceMs, undefined, { signal: timer.signal })]);
     timer.abort();

@@ -97,6 +97,21 @@ export class Runtime {
     if (this.dispatcher) this.worker?.search();
   }
 
+  async catchUp(): Promise<number> {
+    const { journal } = this;
+    for (let seen = -1; seen !== journal.commits; ) {
+      await this.polling;
+      seen = journal.commits;
+      this.poll();
+      await this.polling;
+      await this.worker?.idle();
+      await this.runner.idle();
+      await this.shared.outbox.idle();
+    }
+    const times = [await journal.store.nextDue(journal.now()), this.scheduler?.dueAt ?? Infinity];
+    return Math.min(...times.filter((time) => time > journal.now()));
+  }
+
   async close(graceMs: number): Promise<void> {
     const patience = startTimer(graceMs, () => this.journal.store.stopWaiting());
     await Promise.all([this.runner.close(graceMs), this.dispatcher?.close().catch(this.onError)]);

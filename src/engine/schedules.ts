@@ -49,6 +49,10 @@ export class Scheduler {
     private readonly start: (flow: Flow | string, input: unknown, key: string) => Promise<unknown>,
   ) {}
 
+  get dueAt(): number {
+    return Math.min(...this.timetables.map(({ dueAt }) => dueAt));
+  }
+
   async poll(now: number, onError: (error: unknown) => void): Promise<void> {
     for (const timetable of this.timetables) if (timetable.dueAt <= now) await this.fire(timetable, now).catch(onError);
   }

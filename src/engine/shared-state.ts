@@ -24,7 +24,7 @@ export class SharedState {
     this.records = new Records(journal.store);
     this.breakers = new BreakerBoard(this.records);
     this.queues = new Queues(this.records);
-    this.outbox = new Outbox(journal.store, this.records, settings.channels);
+    this.outbox = new Outbox(journal.store, this.records, settings.channels, journal.now);
   }
 
   async open(): Promise<void> {

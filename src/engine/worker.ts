@@ -57,6 +57,10 @@ export class Worker {
       });
   }
 
+  async idle(): Promise<void> {
+    await this.filling;
+  }
+
   async poll(): Promise<void> {
     await this.actOnDueReviews();
     this.search();
