@@ -1,0 +1,72 @@
+import { createEngine, type Engine, type EngineOptions, type Reviewer, SurefootError } from "../index.js";
+import { type Clock, clockOver } from "./clock.js";
+import { routeRecorder } from "./coverage.js";
+import { Faults } from "./faults.js";
+
+export interface TestEngineOptions extends Omit<EngineOptions, "database" | "worker" | "now" | "onCommit"> {
+  /** Where the clock starts. By default, the present. */
+  readonly now?: Date;
+}
+
+export type TestEngine = Engine & { readonly clock: Clock };
+
+type Method = (...args: unknown[]) => Promise<unknown>;
+
+/** The methods that set runs going, each with the place of its options if it would otherwise wait for the clock. */
+const WORKING = {
+  run: 2,
+  reply: 2,
+  fork: 1,
+  advance: 1,
+  start: null,
+  send: null,
+  wait: null,
+  catchUp: null,
+  close: null,
+};
+
+/** A real engine on a database in memory, with a clock that the test moves. */
+export async function testEngine(options: TestEngineOptions): Promise<TestEngine> {
+  const { now = new Date(), reviewer } = options ?? {};
+  const time = { now: typeof now?.getTime === "function" ? now.getTime() : Number.NaN };
+  if (Number.isNaN(time.now))
+    throw new SurefootError("invalid_option", "now is not a valid Date.", "Give the time at which the clock starts.");
+  const faults = new Faults();
+  const engine = await faults.during(() =>
+    createEngine({
+      onError: faults.add,
+      ...options,
+      reviewer: typeof reviewer === "function" ? reporting(reviewer, faults) : reviewer,
+      database: ":memory:",
+      worker: true,
+      now: () => time.now,
+      onCommit: routeRecorder(),
+    }),
+  );
+  for (const [name, optionsAt] of Object.entries(WORKING)) guard(engine, name, faults, optionsAt);
+  guard(engine.reviews, "decide", faults, null);
+  // A schedule counts from when a worker first sees it.
+  await engine.catchUp();
+  return Object.assign(engine, { clock: clockOver(time, () => engine.catchUp()) });
+}
+
+function guard(owner: object, name: string, faults: Faults, optionsAt: number | null): void {
+  const methods = owner as Record<string, Method>;
+  const method = (methods[name] as Method).bind(owner);
+  methods[name] = (...args) => {
+    if (optionsAt !== null) args[optionsAt] = { detach: true, ...(args[optionsAt] as object) };
+    return faults.during(() => method(...args));
+  };
+}
+
+/** An assertion that fails in a reviewer function must fail the test, and not only leave the review open. */
+function reporting(reviewer: Reviewer, faults: Faults): Reviewer {
+  return async (review, call) => {
+    try {
+      return await reviewer(review, call);
+    } catch (error) {
+      faults.add(error);
+      throw error;
+    }
+  };
+}
