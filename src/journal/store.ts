@@ -61,7 +61,13 @@ export type RowChange =
   | (ReviewColumns & { readonly type: "change_review" })
   | { readonly type: "close_reviews"; readonly status: ReviewStatus; readonly answer?: string }
   | { readonly type: "save_record"; readonly collection: string; readonly idDigest: string; readonly body: string }
-  | { readonly type: "notify"; readonly channel: string; readonly event: NoticeEvent; readonly subject: string };
+  | {
+      readonly type: "notify";
+      readonly channel: string;
+      readonly event: NoticeEvent;
+      readonly subject: string;
+      readonly dueAt: number;
+    };
 
 export interface JournalRow {
   readonly seq: number;

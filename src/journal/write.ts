@@ -5,6 +5,7 @@ import { type Entry, positionAfter } from "./entries.js";
 import type { NoticeEvent } from "./review-record.js";
 import type { Draft, RowChange, Write } from "./store.js";
 
+const DAY_MS = 86_400_000;
 const NOTIFYING_ACTIONS: readonly string[] = ["reminded", "moved", "first_answer"];
 
 /** Derives the projections from the entries, so that the two cannot disagree. */
@@ -27,7 +28,9 @@ export function toWrite({ runId, fence, entries, at, tally, wakes }: Draft, chan
     const row = rowChangeOf(entry);
     if (row) write.rows.push(row);
     const notice = channels.length > 0 ? noticeOf(entry) : undefined;
-    if (notice) for (const channel of channels) write.rows.push({ type: "notify", channel, ...notice });
+    if (notice)
+      for (const channel of channels)
+        write.rows.push({ type: "notify", channel, dueAt: at - headStartOf(entry), ...notice });
   }
   return write;
 }
@@ -67,6 +70,12 @@ function rowChangeOf(entry: Entry): RowChange | undefined {
     default:
       return undefined;
   }
+}
+
+/** Notices go out in order of their due time, so a pressing one passes those that a burst has queued before it. */
+function headStartOf(entry: Entry): number {
+  const priority = entry.type === "asked" ? entry.review.priority : entry.type === "alerted" ? "high" : "normal";
+  return priority === "critical" ? 2 * DAY_MS : priority === "high" ? DAY_MS : 0;
 }
 
 function noticeOf(entry: Entry): { event: NoticeEvent; subject: string } | undefined {

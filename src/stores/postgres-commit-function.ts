@@ -61,7 +61,7 @@ BEGIN
         WHERE run_id = w.id AND status || '' = 'open';
       WHEN 'notify' THEN
         INSERT INTO outbox (channel, run_id, event, subject, created_at, next_at, tries)
-        VALUES (c.channel, w.id, c.event, c.subject, w.at, w.at, 0);
+        VALUES (c.channel, w.id, c.event, c.subject, w.at, c."dueAt", 0);
       END CASE;
     END LOOP;
   END LOOP;

@@ -116,7 +116,7 @@ export class SqliteStore extends Queries implements Store {
       case "save_record":
         return this.execute(SQL.saveRecord, row.collection, row.idDigest, runId, at, row.body);
       case "notify":
-        return this.execute(SQL.notify, row.channel, runId, row.event, row.subject, at, at);
+        return this.execute(SQL.notify, row.channel, runId, row.event, row.subject, at, row.dueAt);
     }
   }
 }
