@@ -71,8 +71,25 @@ function hiding(key: string): typeof fetch {
     if (response.ok && key.length < SHORTEST_REAL_KEY) return response;
     const { status, statusText } = response;
     const headers = [...response.headers].map(([name, value]): [string, string] => [name, hide(value)]);
-    return new Response(hide(await response.text()) || null, { status, statusText: hide(statusText), headers });
+    const body = response.body
+      ?.pipeThrough(new TextDecoderStream())
+      .pipeThrough(byWholeLines(hide))
+      .pipeThrough(new TextEncoderStream());
+    return new Response(body, { status, statusText: hide(statusText), headers });
   };
+}
+
+/** A streamed answer passes as it comes, and a key cannot slip through between two chunks. */
+function byWholeLines(change: (text: string) => string): TransformStream<string, string> {
+  let rest = "";
+  return new TransformStream({
+    transform(chunk, controller) {
+      const end = chunk.lastIndexOf("\n") + 1;
+      if (end > 0) controller.enqueue(change(rest + chunk.slice(0, end)));
+      rest = end > 0 ? chunk.slice(end) : rest + chunk;
+    },
+    flush: (controller) => controller.enqueue(change(rest)),
+  });
 }
 
 function invalid(problem: string, remedy: string): SurefootError {

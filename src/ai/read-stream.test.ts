@@ -72,6 +72,16 @@ it("gets usage and token probabilities from a compatible server", async () => {
   expect(report.mock.calls.flat()).toEqual([{ cost: 0.11 }, { signals: { logprobs: 0.5 } }]);
 });
 
+it("passes text on before the answer has ended, while it hides the key", async () => {
+  const { baseURL } = await serve(sends(delta("Hel"), () => {}));
+  const SUREFOOT_MODEL_KEY = "sk-a-key-of-a-realistic-length";
+  const model = await modelFromEnv({ SUREFOOT_MODEL: "local", SUREFOOT_MODEL_URL: baseURL, SUREFOOT_MODEL_KEY });
+  const { engine } = await engineFor(agentFlow("chat", { model, tools: {}, stream: true }));
+  const { id } = await engine.start("chat", { input: "Hi" });
+  for await (const { type } of engine.stream(id)) if (type === "text") await engine.cancel(id);
+  expect(written(await collect(engine.stream(id)))).toEqual(["Hel", "retract"]);
+});
+
 it("streams each turn of an agent, and still calls its tools", async () => {
   const tool_calls = [{ index: 0, id: "c", type: "function", function: { name: "lookUp", arguments: "{}" } }];
   const { model, requests } = await serve(

@@ -18,7 +18,7 @@ export async function readStream(result: ReturnType<Sdk["streamText"]>, { scope,
     if (part.type === "text-delta") scope?.write(part.text);
     else if (part.type === "raw") tokens.push((part.rawValue as RawChunk)?.choices?.[0]?.logprobs?.content ?? []);
     else if (part.type === "error") throw part.error instanceof Error ? part.error : reported(part.error);
-    else if (part.type === "finish" && part.finishReason === "other" && !part.rawFinishReason) throw endedEarly();
+    else if (part.type === "finish" && isUnfinished(part)) throw endedEarly();
   }
   signal.throwIfAborted();
   const [text, finishReason, usage, providerMetadata, toolCalls, { messages }] = await Promise.all([
@@ -31,6 +31,11 @@ export async function readStream(result: ReturnType<Sdk["streamText"]>, { scope,
   ]);
   const body = { choices: [{ logprobs: { content: tokens } }] };
   return { text, finishReason, usage, providerMetadata, toolCalls, response: { messages, body } };
+}
+
+/** Version 7 has a word for it. Version 6 says "other", with no reason from the provider. */
+function isUnfinished({ finishReason, rawFinishReason }: { finishReason: string; rawFinishReason?: string }): boolean {
+  return finishReason === "interrupted" || (finishReason === "other" && !rawFinishReason);
 }
 
 function reported(cause: unknown): Error {

@@ -1,4 +1,4 @@
-import { redact, type StoppedRun, type SurefootError } from "../index.js";
+import { type Run, redact, type SurefootError } from "../index.js";
 import { EXIT, hasFailed } from "./exit-codes.js";
 import { textOf } from "./input/from-text.js";
 import type { InputShape } from "./input/shape.js";
@@ -15,7 +15,7 @@ export type RowResult = {
   readonly rowId?: string;
   readonly progress: number;
 } & (
-  | { readonly input: unknown; readonly run: StoppedRun }
+  | { readonly input: unknown; readonly run: Run }
   | { readonly error: { readonly code: string; readonly message: string } }
 );
 
@@ -79,6 +79,7 @@ export class BatchReport {
     say(
       `${total} ${this.unit}${total === 1 ? "" : "s"}: ${[...this.counts].map(([kind, count]) => `${count} ${kind}`).join(", ")}.`,
     );
+    if (this.counts.has("queued")) say(`Those that sleep or wait for an event go on under:  ${command("worker")}`);
     if (this.repeats > 0)
       say(`Started by an earlier batch and not repeated: ${this.repeats}. A new --key runs them afresh.`);
     if (json || this.space.hasOwnAdvice || !this.firstReviewId) return;
@@ -95,7 +96,7 @@ export class BatchReport {
     if (failed) process.exitCode = EXIT.failed;
   }
 
-  private describe(place: string, run: StoppedRun, input: unknown): string {
+  private describe(place: string, run: Run, input: unknown): string {
     const room = width() - 6;
     const { answer } = (run.output ?? {}) as { answer?: unknown };
     const result = run.error?.message ?? (typeof answer === "string" ? answer : (toJson(run.output) ?? ""));

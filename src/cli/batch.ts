@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { type Flow, type StoppedRun, SurefootError } from "../index.js";
+import { type Flow, SurefootError } from "../index.js";
 import { BatchReport, type RowResult } from "./batch-report.js";
 import { documentRows, holdsDocuments } from "./documents/document-rows.js";
 import type { ExtractionFlags } from "./documents/extraction-flows.js";
@@ -35,7 +35,7 @@ export async function runBatch(space: Workspace, flow: Flow, options: BatchOptio
     const place = { file: row.document ?? file, isDocument: "document" in row, row: row.row, progress: row.progress };
     if ("error" in row) return { ...place, error: { code: row.code ?? "invalid_input", message: row.error } };
     try {
-      const run = (await space.engine.run(flow, row.input, { key: keyOf(row.input, row.id) })) as StoppedRun;
+      const run = await space.engine.run(flow, row.input, { key: keyOf(row.input, row.id), detach: true });
       return { ...place, rowId: row.id, input: row.input, run };
     } catch (error) {
       if (!(error instanceof SurefootError && ROW_FAULTS.includes(error.code))) throw error;

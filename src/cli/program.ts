@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import { Command, InvalidArgumentError, Option } from "commander";
+import { forkRun, sendEvent } from "./commands/continuing.js";
 import { listDeliveries, retryDelivery } from "./commands/deliveries.js";
 import { check, graph, worker } from "./commands/operations.js";
 import { eraseRequests, pruneRuns, reencrypt } from "./commands/privacy.js";
@@ -24,7 +25,7 @@ export function buildProgram(): Command {
     .exitOverride();
   addRunning(program);
   addReviews(program.command("reviews").description("read and decide what waits for a person"));
-  addRuns(program.command("runs").description("inspect and cancel runs"));
+  addRuns(program.command("runs").description("inspect, cancel and fork runs, and send them events"));
   addDeliveries(program.command("deliveries").description("notices that could not be sent"));
   addReport(program);
   addOperations(program);
@@ -115,6 +116,7 @@ function addRuns(runs: Command): void {
     .option("--exit <exit>", "SUCCESS, RETRY or ESCALATE")
     .option("--reason <reason>", "only those with this reason")
     .option("--request <id>", "only this request's")
+    .option("--parent <id>", "only this run's children")
     .option("--limit <n>", "how many", count)
     .action((_, self) => listRuns(self.optsWithGlobals()));
   runs
@@ -128,6 +130,22 @@ function addRuns(runs: Command): void {
     .description("stop a run for good and close its review")
     .option("--reason <reason>", "why")
     .action((id, _, self) => cancelRun(id, self.optsWithGlobals()));
+  runs
+    .command("fork <id>")
+    .description("continue an ended run where it stopped, or from an earlier node, repeating no completed effect")
+    .option("--from <node>", "the node to go back to")
+    .option("--state <json>", "state fields to change first")
+    .option("--repeat-effect <names...>", "completed effects to carry out again")
+    .option("--spend <dollars>", "a new spend cap for the request", Number)
+    .option("--steps <n>", "a new limit of steps", count)
+    .option("--attempts <n>", "a new limit of attempts", count)
+    .option("--by <name>", "who asks for it; closes the run's escalation in that name")
+    .action((id, _, self) => forkRun(id, self.optsWithGlobals()));
+  runs
+    .command("send <id> <event> <value>")
+    .description("hand an event to a run or request, with its value as text or JSON, and continue the run")
+    .option("--key <key>", "a repeat with the same key is dropped")
+    .action((id, event, value, _, self) => sendEvent(id, event, value, self.optsWithGlobals()));
   runs
     .command("erase <ids...>")
     .description("remove all that is stored about requests, by their IDs or those of their runs")
@@ -171,6 +189,12 @@ function addReport(program: Command): void {
 }
 
 function addOperations(program: Command): void {
+  program
+    .command("init [folder]")
+    .description("write a small project: a config, a flow and its tests")
+    .action(async (folder, _, self) =>
+      (await import("./commands/init.js")).init(folder ?? ".", self.optsWithGlobals()),
+    );
   program
     .command("train <file>")
     .description("train a classifier on a .csv, .tsv, .xlsx, .json or .jsonl file of texts and labels")

@@ -1,5 +1,6 @@
-import type { TraceSpan } from "../index.js";
+import type { RunSummary, TraceSpan } from "../index.js";
 import { duration, money } from "./amounts.js";
+import { standingOf } from "./show-run.js";
 import { clip, paint, print, width } from "./terminal.js";
 
 const BAR = 24;
@@ -7,7 +8,10 @@ const LABEL = 40;
 const DEEPEST_INDENT = 8;
 
 /** Draws each span under its parent. Time spent waiting is left out of the scale, which it would fill. */
-export function printTimeline(spans: readonly TraceSpan[]): void {
+export function printTimeline(
+  spans: readonly TraceSpan[],
+  childRuns: ReadonlyMap<string, readonly RunSummary[]>,
+): void {
   const starts = workingStarts(spans);
   const endOf = (span: TraceSpan): number => (starts.get(span) ?? 0) + (isWait(span) ? 0 : (span.ms ?? 0));
   const total = spans.reduce((latest, span) => Math.max(latest, endOf(span)), 1);
@@ -32,6 +36,11 @@ export function printTimeline(spans: readonly TraceSpan[]): void {
     // A node's input is the whole state, and much the same from one node to the next.
     const input = span.kind === "node" ? undefined : span.input;
     if (input !== outerInput) note("in:", input);
+    const runs = childRuns.get(span.id) ?? [];
+    const unnamed = Number(span.attributes?.["surefoot.children"] ?? 0) - runs.length;
+    if (unnamed > 0) note("children:", `${unnamed} not shown here`);
+    for (const run of runs) note("child:", `${run.id}  ${run.flow}  ${standingOf(run)}`);
+    if (span.ms === undefined) note("until:", span.attributes?.["surefoot.wait.until"] as string | undefined);
     const inner = children.get(span.id) ?? [];
     for (const child of inner) draw(child, depth + 1, input ?? outerInput);
     // What a span only passes on is shown once, where it arose.

@@ -31,7 +31,7 @@ function parent(work, spend, concurrency = 1) {
 const approve = (engine, id) => engine.reviews.decide(id, { decision: "approve", by: "ana" });
 
 it("stops children whose costs are known only afterwards, once the cap is passed", async () => {
-  const paid = vi.fn((_call, notes) => void (notes.cost = 1));
+  const paid = vi.fn((_call, notes) => Object.assign(notes, { cost: 1 }));
   const engine = await open(parent((_, ctx) => inSpan(ctx, { kind: "tool", name: "metered" }, paid), 2.5));
   const run = await engine.run("parent", [1, 2, 3, 4, 5, 6, 7, 8]);
   expect([run.exit, run.cost, paid.mock.calls.length]).toEqual(["ESCALATE", 3, 3]);

@@ -58,7 +58,10 @@ it("resumes after any cursor with exactly what follows, and refuses a strange on
 it("gathers many tokens into few entries, and reads each row once", async () => {
   const engine = await open(
     oneNode(async (_, ctx) => {
-      for (let n = 0; n < 2000; n++) await (ctx.scope.write("x"), n % 20 || sleep(3));
+      for (let n = 0; n < 2000; n++) {
+        ctx.scope.write("x");
+        if (n % 20 === 0) await sleep(3);
+      }
     }),
   );
   const { id } = await engine.start("one", {});
@@ -84,7 +87,10 @@ it("stops with its signal, and when its engine closes", async () => {
 
 describe("retracts the text", () => {
   const failing = (_, call) => say(call, "partial").then(() => Promise.reject(busy()));
-  const whole = async (_, call) => (call.scope.write("whole"), "whole");
+  const whole = async (_, call) => {
+    call.scope.write("whole");
+    return "whole";
+  };
   const cases = {
     "of a try that is repeated": (ctx, tries = 0) =>
       retry((_, call) => (tries++ ? whole : failing)(_, call), { delay: 1 })(1, ctx),
@@ -110,7 +116,7 @@ describe("retracts the text", () => {
       const tier = (name, confidence, run) => ({
         name,
         samples: 1,
-        run: (_, call) => (call.report({ signals: { confidence } }), run(_, call)),
+        run: (_, call) => run(_, call).finally(() => call.report({ signals: { confidence } })),
       });
       const unsure = tier("cheap", 0.1, (_, call) => say(call, "partial").then(() => "partial"));
       return chain({ name: "c", schema: z.string(), tiers: [unsure, tier("strong", 1, whole)] })("q", ctx);
@@ -136,7 +142,7 @@ describe("retracts the text", () => {
   });
 
   it("of a node that is cancelled", async () => {
-    const engine = await open(oneNode((_, ctx) => (ctx.scope.write("partial"), never())));
+    const engine = await open(oneNode((_, ctx) => say(ctx, "partial").then(never)));
     const { id } = await engine.start("one", {});
     for await (const { type } of engine.stream(id)) if (type === "text") await engine.cancel(id);
     expect(written(await collect(engine.stream(id)))).toEqual(["partial", "retract"]);

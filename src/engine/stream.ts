@@ -51,10 +51,10 @@ export async function* stream(source: Source, runId: string, options: StreamOpti
   const open = new Set<string>();
   let run: RunRecord | undefined;
   for (let seq = 0; ; ) {
-    signal?.throwIfAborted();
     if (source.isClosing()) throw engineClosed();
     const rows = await source.journal.read(runId, seq);
     if (afterSeq > seq + rows.length) throw badCursor(runId);
+    signal?.throwIfAborted();
     run ??= begin(rows[0]?.entries[0] as Started);
     const found: [cursor: string, at: number, item: Writing | Entry][] = [];
     for (const { at, entries } of rows) {

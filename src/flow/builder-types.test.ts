@@ -12,11 +12,53 @@ const order = flow("order", {
 });
 const two = order.node("price", () => ({ amount: 1 })).node("pay", () => {});
 const reviewed = order.review("check", { show: (s) => s.amount });
+const double = flow("double", { input: z.number(), state: z.object({ n: z.number().default(0) }), output: (s) => ({ twice: s.n }) })
+  .node("work", (s) => ({ n: s.input * 2 })).routes("work", { work: "SUCCESS" });
 const withValibot = flow("order", { input: v.string(), state: v.object({ amount: v.optional(v.number(), 0) }) });
 `;
 
 /** Each mistake, with what its diagnostic has to say. */
 const WRONG = {
+  "a subflow's wrong input": [
+    `order.subflow("a", double, { input: (s) => s.input.id, merge: () => {} })`,
+    /'string' is not assignable to type 'number'/,
+  ],
+  "a map's wrong items": [
+    `order.map("a", double, { inputs: (s) => s.tags, merge: () => {} })`,
+    /'string' is not assignable to type 'number'/,
+  ],
+  "a branch without an input": [
+    `order.parallel("a", { x: double, y: double }, { inputs: () => ({ x: 1 }), merge: () => {} })`,
+    /Property 'y' is missing/,
+  ],
+  "a branch that does not exist": [
+    `order.parallel("a", { x: double }, { inputs: () => ({ x: 1 }), merge: (r) => void r.y })`,
+    /Property 'y' does not exist/,
+  ],
+  "the output of a child that may have failed": [
+    `order.subflow("a", double, { input: () => 1, merge: (r) => void r.output.twice })`,
+    /'r.output' is possibly 'undefined'/,
+  ],
+  "an unknown field of a child": [
+    `order.map("a", double, { inputs: () => [1], merge: (all) => void all[0]?.state.m })`,
+    /Property 'm' does not exist/,
+  ],
+  "an unknown field in a merge": [
+    `order.map("a", double, { inputs: () => [1], merge: (all) => ({ amuont: all.length }) })`,
+    /Unknown state field: amuont/,
+  ],
+  "a wrong type in a merge": [
+    `order.subflow("a", double, { input: () => 1, merge: (r) => ({ note: r.state.n }) })`,
+    /Wrong type for state field: note/,
+  ],
+  "an event into no field": [
+    `order.event("a", { into: "amuont", timeout: "1h" })`,
+    /"amuont"' is not assignable.*"amount"/s,
+  ],
+  "an event with no route for it": [
+    `order.event("a", { into: "amount", timeout: "1h" }).routes("a", { a: { timeout: "RETRY" } })`,
+    /Property 'received' is missing/,
+  ],
   "a misspelt target": [`two.routes("price", { price: "pya", pay: "SUCCESS" })`, /"pya"' is not assignable.*"pay"/s],
   "a wrong target in a rule": [
     `two.routes("price", { price: { rules: [{ when: () => true, to: "gone", reason: "r" }], otherwise: "pay" }, pay: "SUCCESS" })`,
@@ -70,6 +112,9 @@ const RIGHT = {
   "clearing an optional field": `order.node("a", () => ({ note: undefined }))`,
   "other fields in each branch": `order.node("a", async (s) => { if (s.note) return; if (s.amount) return { note: "x" }; return { amount: 1 }; })`,
   "a step's result": `order.node("a", async (_, ctx) => ({ amount: await ctx.step("n", () => 1) }))`,
+  "a subflow's output": `order.subflow("a", double, { input: (s) => s.amount, merge: (r) => ({ amount: r.exit === "SUCCESS" ? r.output.twice : r.input }) })`,
+  "branches by name": `order.parallel("a", { x: double, y: double }, { inputs: (s) => ({ x: s.amount, y: 2 }), merge: ({ x, y }) => ({ amount: x.state.n + y.state.n }) })`,
+  "a map's results": `order.map("a", double, { inputs: (s) => s.tags.map(Number), merge: (all, s) => ({ tags: [...s.tags, ...all.map((r) => r.state.n.toFixed())] }) })`,
   "Valibot schemas": `withValibot.node("a", (s) => ({ amount: s.amount + s.input.length }))`,
   "sixty nodes": `order${Array.from({ length: 60 }, (_, n) => `.node("n${n}", (s) => ({ amount: s.amount + 1 }))`).join("")}`,
 };

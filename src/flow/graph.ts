@@ -17,6 +17,13 @@ export function arrowsOf(flow: Flow): Arrow[] {
   return [...flow.nodes].flatMap(([from, node]) => waysOut(node).map(([label, to]) => ({ from, to, label })));
 }
 
+/** What a graph says beside the name of a node that waits or starts children. */
+export function captionOf(node: FlowNode): string | undefined {
+  if (node.kind === "children") return node.flows.map(({ name }) => name).join(", ");
+  if (node.kind === "sleep") return typeof node.until === "string" ? `sleep ${node.until}` : "sleep";
+  return node.kind === "event" ? "event" : undefined;
+}
+
 function waysOut(node: FlowNode): [label: string, to: string][] {
   if (node.kind === "sleep") return [["", node.otherwise.to]];
   if (node.kind === "review" || node.kind === "event")

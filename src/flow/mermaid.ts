@@ -1,5 +1,5 @@
 import type { Flow } from "./flow.js";
-import { type Arrow, arrowsOf } from "./graph.js";
+import { type Arrow, arrowsOf, captionOf } from "./graph.js";
 
 const SHAPES = {
   node: ["[", "]"],
@@ -19,8 +19,8 @@ export function toMermaid(flow: Flow): string {
   const shapes = names.map((name) => {
     const node = flow.nodes.get(name);
     const [open, close] = SHAPES[node?.kind ?? "exit"];
-    const flows = node?.kind === "children" ? `: ${node.flows.map((child) => child.name).join(", ")}` : "";
-    return `${id(name)}${open}${quote(name + flows)}${close}`;
+    const caption = node && captionOf(node);
+    return `${id(name)}${open}${quote(caption ? `${name}: ${caption}` : name)}${close}`;
   });
   const labels = new Map<string, string[]>();
   for (const { from, to, label } of arrows) {

@@ -38,18 +38,22 @@
 // GET    api/runs/:id/stream                                 events         submitter, reviewer
 // POST   api/runs/:id/reply               Reply              RunDetail      submitter
 // POST   api/runs/:id/cancel              Cancel             RunDetail      submitter
+// POST   api/runs/:id/events              SendEvent          RunDetail      submitter
+// POST   api/runs/:id/fork                Fork               RunDetail      admin
 // GET    api/report                       ?ReportQuery       Report         reviewer
 // GET    api/deliveries                                      Deliveries     admin
 // POST   api/deliveries/:id/retry                            Deliveries     admin
 // GET    api/metrics                                         Prometheus     reviewer
 // GET    api/openapi.json                                    OpenAPI        submitter, reviewer
 //
-// Starting, uploading and replying take an `Idempotency-Key` header. A start or upload answers 202 at once; a reply
+// Starting, uploading, replying and events take an `Idempotency-Key` header. A start or upload answers 202 at once; a reply
 // answers with the request's next run, once that has stopped. An upload's body is the file's bytes, not a form.
 //
 // Streams are server-sent events. The inbox sends `changed` on connecting and whenever it is worth fetching again.
 // A run sends `status`, a RunStanding, on connecting and on each change, and closes once the run is done or
 // cancelled (close the EventSource then, or it reconnects). Both send `signed_out` and close when access ends.
+// A run also sends the library's StreamEvents, with IDs for Last-Event-ID: `text` and `retract` to its own submitter,
+// and `event` to those who may read its history.
 import type * as core from "../index.js";
 
 /** A value as JSON carries it: dates are ISO 8601 text. */
@@ -180,6 +184,8 @@ export interface FlowInfo {
   readonly nodes: readonly {
     readonly name: string;
     readonly kind: "node" | "review" | "children" | "sleep" | "event" | "exit";
+    /** The flows of its children, or what it waits for. */
+    readonly caption?: string;
   }[];
   readonly arrows: readonly core.Arrow[];
 }
@@ -229,6 +235,9 @@ export interface RunDetail extends RunRow, RunStanding {
   readonly children: readonly RunRow[];
   readonly mayReply: boolean;
   readonly mayCancel: boolean;
+  readonly mayFork: boolean;
+  readonly forkOf?: string;
+  readonly waitsFor?: Json<core.Run["waitsFor"]>;
 }
 
 export interface StartRun {
@@ -246,6 +255,13 @@ export interface Reply {
   /** The fields that it leaves out keep their values. */
   readonly input: unknown;
 }
+
+export interface SendEvent {
+  readonly event: string;
+  readonly value: unknown;
+}
+
+export type Fork = Omit<core.ForkOptions, "by">;
 
 export interface Cancel {
   readonly reason?: string;

@@ -5,6 +5,7 @@ import type { ApiError, ReviewDetail } from "./api.js";
 const STATUS_OF: Readonly<Partial<Record<ErrorCode, ContentfulStatusCode>>> = {
   invalid_option: 400,
   invalid_input: 400,
+  invalid_patch: 400,
   invalid_file: 400,
   invalid_decision: 400,
   invalid_edit: 400,
@@ -17,6 +18,8 @@ const STATUS_OF: Readonly<Partial<Record<ErrorCode, ContentfulStatusCode>>> = {
   review_claimed: 409,
   review_changed: 409,
   run_stranded: 409,
+  run_ended: 409,
+  run_not_ended: 409,
   too_large: 413,
   missing_dependency: 501,
   engine_closed: 503,

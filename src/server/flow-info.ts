@@ -1,5 +1,5 @@
 import type { StandardJSONSchemaV1 } from "@standard-schema/spec";
-import { arrowsOf, EXITS, type Flow } from "../index.js";
+import { arrowsOf, captionOf, EXITS, type Flow } from "../index.js";
 import type { FlowInfo, JsonSchema } from "./api.js";
 
 /** A flow without the last two would drop the reader's doubts about a scan. */
@@ -19,7 +19,7 @@ function describeFlow(flow: Flow): Omit<FlowInfo, "mayStart"> {
   const arrows = arrowsOf(flow);
   const exits = EXITS.filter((exit) => arrows.some(({ to }) => to === exit));
   const nodes = [
-    ...[...flow.nodes].map(([name, { kind }]) => ({ name, kind })),
+    ...[...flow.nodes].map(([name, node]) => ({ name, kind: node.kind, caption: captionOf(node) })),
     ...exits.map((name) => ({ name, kind: "exit" as const })),
   ];
   const takesDocuments = DOCUMENT_FIELDS.every((field) => field in Object(input?.properties));

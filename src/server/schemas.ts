@@ -31,6 +31,15 @@ export const decide = z.strictObject({
 }) satisfies Of<api.Decide>;
 export const startRun = z.strictObject({ flow: word, input: z.unknown() }) satisfies Of<api.StartRun>;
 export const reply = z.strictObject({ input: z.unknown() }) satisfies Of<api.Reply>;
+export const sendEvent = z.strictObject({ event: word, value: z.unknown() }) satisfies Of<api.SendEvent>;
+export const fork = z
+  .strictObject({
+    from: word,
+    state: anyObject,
+    repeatEffects: z.array(word),
+    limits: z.strictObject({ steps: z.int(), spend: z.number(), attempts: z.int() }).partial(),
+  })
+  .partial() satisfies Of<api.Fork>;
 export const cancel = z.strictObject({ reason: word.optional() }) satisfies Of<api.Cancel>;
 export const uploadQuery = z.strictObject({ flow: word, name: word }) satisfies Of<api.UploadQuery>;
 export const reviewQuery = z
@@ -114,7 +123,13 @@ export const flows: Of<api.Flows> = z.object({
       input: anyObject.optional(),
       mayStart: z.boolean(),
       takesDocuments: z.boolean(),
-      nodes: z.array(z.object({ name: text, kind: z.enum(["node", "review", "children", "sleep", "event", "exit"]) })),
+      nodes: z.array(
+        z.object({
+          name: text,
+          kind: z.enum(["node", "review", "children", "sleep", "event", "exit"]),
+          caption: text.optional(),
+        }),
+      ),
       arrows: z.array(z.object({ from: text, to: text, label: text })),
     }),
   ),
@@ -147,6 +162,9 @@ export const runDetail = run.extend({
   children: z.array(run),
   mayReply: z.boolean(),
   mayCancel: z.boolean(),
+  mayFork: z.boolean(),
+  forkOf: text.optional(),
+  waitsFor: z.object({ node: text, until: time.optional() }).optional(),
 }) satisfies Of<Omit<api.RunDetail, "spans" | "history">>;
 
 export const report = z.object({ currency: text, flows: z.array(anyObject), breakers: z.array(anyObject) });

@@ -18,6 +18,7 @@ export interface Subject {
 }
 
 export interface Event {
+  readonly id?: string;
   readonly event: string;
   readonly data: string;
   readonly isLast?: boolean;
@@ -35,7 +36,14 @@ export class Streams {
   private readonly watches = new Map<string, Watch>();
   private readonly open = new Map<string, number>();
 
-  respond(c: Context, { user, credential }: Caller, subject: Subject, toEvent: (state: string) => Event): Response {
+  /** `toEvent` may pass over a state. A `feed` is this listener's own, and its end is the stream's. */
+  respond(
+    c: Context,
+    { user, credential }: Caller,
+    subject: Subject,
+    toEvent: (state: string) => Event | null,
+    feed?: (signal: AbortSignal) => AsyncIterable<Event>,
+  ): Response {
     // Nobody reads or cancels the body of an answer to HEAD, so its stream would never end.
     if (c.req.method === "HEAD") return c.body(null, 200, { "content-type": "text/event-stream" });
     if (this.count(user.name, 0) >= STREAMS_PER_PERSON)
@@ -51,8 +59,9 @@ export class Streams {
       const ended = new AbortController();
       const aborted = new Promise((resolve) => ended.signal.addEventListener("abort", resolve));
       let written: Promise<unknown> = Promise.resolve();
-      const send = (next: Event | undefined): void => {
-        if (next) written = written.then(() => stream.writeSSE({ event: next.event, data: next.data }));
+      const send = (next: Event | undefined | null): void => {
+        if (next === null || ended.signal.aborted) return;
+        if (next) written = written.then(() => stream.writeSSE({ id: next.id, event: next.event, data: next.data }));
         if (!next || next.isLast) ended.abort();
       };
       stream.onAbort(() => ended.abort());
@@ -61,6 +70,14 @@ export class Streams {
         if (state === "null") send({ event: "signed_out", data: "{}", isLast: true });
         else if (state !== JSON.stringify(user)) send(undefined);
       });
+      const pass = async (events: AsyncIterable<Event>): Promise<void> => {
+        for await (const next of events) {
+          send(next);
+          await written;
+        }
+      };
+      const end = (): void => ended.abort();
+      if (feed) pass(feed(ended.signal)).then(end, end);
       const keepAlive = setInterval(() => stream.write(":\n\n"), KEEP_ALIVE_MS).unref();
       await aborted;
       clearInterval(keepAlive);

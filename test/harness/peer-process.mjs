@@ -22,11 +22,14 @@ async function mark(point, subject, value) {
 const methods = {
   ping: () => true,
   release,
-  async open(options) {
-    engine = await createEngine({ flows: makeFlows(mark, name), ...options });
+  async open({ module, ...options }) {
+    const own = module && (await import(module.url)).engineOptions(mark, name, module);
+    engine = await createEngine({ flows: makeFlows(mark, name), ...own, ...options });
   },
   run: (...args) => engine.run(...args),
   start: (...args) => engine.start(...args),
+  send: (...args) => engine.send(...args),
+  fork: (...args) => engine.fork(...args),
   wait: (id) => engine.wait(id),
   decide: (...args) => engine.reviews.decide(...args),
   close: () => engine.close(),

@@ -5,6 +5,8 @@ import type { Run } from "surefoot";
 export interface PeerOptions {
   readonly lease?: string;
   readonly worker?: boolean;
+  /** A file whose `engineOptions` gives other flows. */
+  readonly module?: { readonly url: string };
   /** What this process does on reaching a point that flows.mjs names. A held one goes on after `call("release")`. */
   readonly faults?: Readonly<Record<string, "die" | "freeze" | "hold">>;
 }

@@ -35,6 +35,8 @@ const WHO_MAY = {
   "GET /api/runs/:id": [S, R, A],
   "GET /api/runs/:id/stream": [S, R, A],
   "POST /api/runs/:id/reply": [S, A],
+  "POST /api/runs/:id/events": [S, A],
+  "POST /api/runs/:id/fork": [A],
   "POST /api/runs/:id/cancel": [S, A],
   "GET /api/report": [R, A],
   "GET /api/metrics": [R, A],
@@ -70,7 +72,7 @@ describe("every route", () => {
         const run = await ask();
         const { status } = await call(lineOf(route, route.includes("reviews") ? run.reviewId : run.id));
         const refusal = ["nobody", "stranger"].includes(who) || route.endsWith("slack") ? 401 : 403;
-        if (WHO_MAY[route].includes(who)) expect([200, 400, 404], `${who}: ${route}`).toContain(status);
+        if (WHO_MAY[route].includes(who)) expect([200, 400, 404, 409], `${who}: ${route}`).toContain(status);
         else expect(status, `${who}: ${route}`).toBe(refusal);
       }
     }

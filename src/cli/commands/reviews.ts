@@ -1,16 +1,10 @@
-import {
-  type Decision,
-  type Engine,
-  type GivenAnswer,
-  type Review,
-  type ReviewFilter,
-  SurefootError,
-} from "../../index.js";
+import { type Decision, type Engine, type Review, type ReviewFilter, SurefootError } from "../../index.js";
 import type { GlobalOptions } from "../config.js";
 import { decideCommand, isOverdue, printReview, whoHas } from "../show-review.js";
 import { reportRun } from "../show-run.js";
 import { clip, inert, print, printJson, shortTime, warn } from "../terminal.js";
 import { checkKindOfId } from "../usage.js";
+import { withValue } from "../values.js";
 import { inWorkspace } from "../workspace.js";
 import { printListing } from "./listing.js";
 import { withMaskedOutput } from "./runs.js";
@@ -94,7 +88,9 @@ export function decideReview(id: string, word: string, options: DecideOptions): 
   return inWorkspace(options, {}, async (space) => {
     const { engine, json } = space;
     checkKindOfId(id, "rev");
-    const review = await decide(engine, id, { decision, by, note, revision }, options.value);
+    const review = await withValue(options.value, "invalid_edit", (value) =>
+      engine.reviews.decide(id, { decision, by, note, revision, value }),
+    );
     const recorded = `Recorded: ${decision}, by ${clip(by, 200)}.`;
     if (!json && review.status === "open") {
       print(`${recorded} Nothing happens until a second person agrees.\n`);
@@ -103,7 +99,7 @@ export function decideReview(id: string, word: string, options: DecideOptions): 
     }
     if (!json) print(`${recorded}\n`);
     if (!json && review.kind === "escalation") return;
-    const run = await engine.advance(review.runId).catch((error) => {
+    const run = await engine.advance(review.runId, { detach: true }).catch((error) => {
       if (!isStranded(error)) throw error;
       warn(`The decision is kept, and a worker that has the run's code will act on it. ${error.message}`);
       return engine.get(review.runId);
@@ -115,28 +111,4 @@ export function decideReview(id: string, word: string, options: DecideOptions): 
 
 function isStranded(error: unknown): error is SurefootError {
   return error instanceof SurefootError && error.code === "run_stranded";
-}
-
-/** A value is read as JSON where the field takes that, and as plain text otherwise. */
-async function decide(engine: Engine, id: string, answer: GivenAnswer, text: string | undefined): Promise<Review> {
-  const withValue = (value: unknown): Promise<Review> => engine.reviews.decide(id, { ...answer, value });
-  const parsed = text === undefined ? undefined : parseJson(text);
-  if (parsed === undefined) return withValue(text);
-  try {
-    return await withValue(parsed);
-  } catch (error) {
-    const mayBeText = error instanceof SurefootError && error.code === "invalid_edit" && typeof parsed !== "string";
-    if (!mayBeText) throw error;
-    return withValue(text).catch(() => Promise.reject(error));
-  }
-}
-
-function parseJson(text: string): unknown {
-  try {
-    const value: unknown = JSON.parse(text);
-    // A long ID would be rounded.
-    return typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER ? undefined : value;
-  } catch {
-    return undefined;
-  }
 }

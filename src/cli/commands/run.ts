@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { type Run, SurefootError } from "../../index.js";
+import { SurefootError } from "../../index.js";
 import { type BatchOptions, runBatch } from "../batch.js";
 import { type Config, flowNamed, type GlobalOptions, loadConfig } from "../config.js";
 import { variantFrom } from "../documents/extraction-flows.js";
@@ -16,7 +16,7 @@ export async function run(
   options: GlobalOptions & BatchOptions,
 ): Promise<void> {
   const loaded = await loadConfig(options);
-  const variant = wantsVariant(loaded, name, options) ? await variantFrom(options, loaded.builtInModel) : undefined;
+  const variant = wantsVariant(loaded, name, options) ? await variantFrom(options, loaded.builtInOptions) : undefined;
   const flow = variant?.flow ?? flowNamed(loaded, name);
   const others = loaded.flows.filter((known) => known.name !== flow.name);
   const config = variant ? { ...loaded, flows: [...others, flow] } : loaded;
@@ -28,7 +28,7 @@ export async function run(
   await inWorkspace(options, { config, creates: true, resumes }, async (space) => {
     await variant?.note(space.engine);
     if (text === undefined) await runBatch(space, flow, options);
-    else reportRun(space, (await space.engine.run(flow, input, { key: options.key })) as Run);
+    else reportRun(space, await space.engine.run(flow, input, { key: options.key, detach: true }));
   });
 }
 
@@ -57,6 +57,6 @@ export function reply(requestId: string, text: string, options: GlobalOptions & 
     }
     const shape = inputShape(flowNamed(space.config, last.flow, last.version).inputSchema);
     const input = inputFromText(shape, text, { partial: true });
-    reportRun(space, await space.engine.reply(requestId, input, { key: options.key }));
+    reportRun(space, await space.engine.reply(requestId, input, { key: options.key, detach: true }));
   });
 }

@@ -1,4 +1,13 @@
-import { type Engine, type Run, type RunFilter, redactValue, type SavedRecord, SurefootError } from "../../index.js";
+import {
+  type Engine,
+  type Run,
+  type RunFilter,
+  type RunSummary,
+  redactValue,
+  type SavedRecord,
+  SurefootError,
+  type TraceSpan,
+} from "../../index.js";
 import { money } from "../amounts.js";
 import type { GlobalOptions } from "../config.js";
 import { EXIT } from "../exit-codes.js";
@@ -9,13 +18,13 @@ import { checkKindOfId } from "../usage.js";
 import { inWorkspace } from "../workspace.js";
 import { printListing } from "./listing.js";
 
-export function listRuns(options: GlobalOptions & RunFilter & { request?: string }): Promise<void> {
-  const { flow, status, reason, request: requestId, limit } = options;
+export function listRuns(options: GlobalOptions & RunFilter & { request?: string; parent?: string }): Promise<void> {
+  const { flow, status, reason, request: requestId, parent: parentId, limit } = options;
   const exit = options.exit?.toUpperCase() as RunFilter["exit"];
   return inWorkspace(options, {}, (space) =>
     printListing(space, limit, {
       what: "runs",
-      page: (page) => space.engine.list({ flow, status, exit, reason, requestId, ...page }),
+      page: (page) => space.engine.list({ flow, status, exit, reason, requestId, parentId, ...page }),
       header: ["ID", "FLOW", "ATTEMPT", "STANDING", "STARTED"],
       row: (run) => [run.id, run.flow, String(run.attempt), standingOf(run), shortTime(run.createdAt)],
     }),
@@ -43,13 +52,25 @@ export function showRun(id: string, options: GlobalOptions & { state?: boolean; 
     } else {
       const cost = run.cost > 0 ? `, the request has cost ${money(run.cost, "USD")}` : "";
       print(`\n${paint("bold", "Timeline")}  ${paint("dim", `from ${shortTime(run.createdAt)}${cost}`)}`);
-      printTimeline(await engine.spans(id));
+      const spans = await engine.spans(id);
+      printTimeline(spans, await childrenIn(engine, spans));
     }
     if (run.error?.stack) print(`\n${inert(run.error.stack)}`);
     if (!options.state) return;
     print(`\n${paint("bold", "State")}`);
     printOutline(run.state);
   });
+}
+
+/** The runs of the children that each span names. */
+async function childrenIn(engine: Engine, spans: TraceSpan[]): Promise<Map<string, RunSummary[]>> {
+  const children = new Map<string, RunSummary[]>();
+  for (const { id, attributes } of spans) {
+    const requests = String(attributes?.["surefoot.children.last"] ?? "").match(/\S+/g) ?? [];
+    const runs = await Promise.all(requests.map((requestId) => engine.list({ requestId, limit: 1 })));
+    children.set(id, runs.flat());
+  }
+  return children;
 }
 
 export function cancelRun(id: string, options: GlobalOptions & { reason?: string }): Promise<void> {

@@ -1,10 +1,11 @@
 import type { Context } from "hono";
 import { type Engine, type Run, SurefootError } from "../../index.js";
 import { RunAccess } from "../access/run-access.js";
-import type { FlowInfo, RunStanding, User } from "../api.js";
+import type { FlowInfo, User } from "../api.js";
 import { asRefusal, HttpError } from "../errors.js";
 import { describeFlows } from "../flow-info.js";
 import type { Router } from "../router.js";
+import { feedOf, hasEnded, standingOf } from "../run-feed.js";
 import * as schemas from "../schemas.js";
 import type { Services } from "../services.js";
 import { UPLOAD_BYTES, Uploads } from "../uploads.js";
@@ -85,15 +86,23 @@ export function addRunRoutes(router: Router, { engine, streams }: Services): voi
   router.add(
     "GET /api/runs/:id/stream",
     EITHER,
-    { summary: "Hear when a run's status changes", answers: "text/event-stream" },
+    { summary: "Follow a run: its status, events and text", answers: "text/event-stream" },
     async (request) => {
-      const [{ id }] = await find(request.id, request.user, "maySee");
+      const [run, access] = await find(request.id, request.user, "maySee");
+      const { id } = run;
+      const after = request.c.req.header("last-event-id") || undefined;
+      // Once the stream has begun, a strange cursor could only end it, and the browser would try again for ever.
+      if (after !== undefined)
+        await engine.stream(id, { after, signal: AbortSignal.abort() }).next().catch(unlessAborted);
       const read = async (): Promise<string> => JSON.stringify(standingOf(await engine.get(id)));
-      return streams.respond(request.c, request, { key: `run ${id}`, read }, (data) => ({
-        event: "status",
-        data,
-        isLast: hasEnded(JSON.parse(data)),
-      }));
+      return streams.respond(
+        request.c,
+        request,
+        { key: `run ${id}`, read },
+        // The last status comes from the feed, after the last text.
+        (data) => (hasEnded(JSON.parse(data)) ? null : { event: "status", data }),
+        (signal) => feedOf(engine, run, access, { after, signal }),
+      );
     },
   );
 
@@ -104,6 +113,29 @@ export function addRunRoutes(router: Router, { engine, streams }: Services): voi
     async ({ c, id, user, body }) => {
       const [run, access] = await find(id, user, "mayChange");
       return keyed(c, access, (key) => engine.reply(run.requestId, body.input, { key, detach: true }));
+    },
+  );
+
+  router.add(
+    "POST /api/runs/:id/events",
+    SUBMITTER,
+    { summary: "Hand an event to a run's request", body: schemas.sendEvent, ...starting },
+    async ({ c, id, user, body }) => {
+      const [, access] = await find(id, user, "mayChange");
+      const latest = await engine.send(id, body.event, body.value, {
+        key: access.keyFor(c.req.header("idempotency-key")),
+      });
+      return detailOf(engine, await engine.get(latest.id), access);
+    },
+  );
+
+  router.add(
+    "POST /api/runs/:id/fork",
+    ["admin"],
+    { summary: "Continue an ended run, or run it again from a node", body: schemas.fork, answers },
+    async ({ id, user, body }) => {
+      const [, access] = await find(id, user, "mayChange");
+      return detailOf(engine, await engine.fork(id, { ...body, by: user.name, detach: true }), access);
     },
   );
 
@@ -119,12 +151,8 @@ export function addRunRoutes(router: Router, { engine, streams }: Services): voi
   );
 }
 
-function standingOf({ id, status, exit, reason, reviewId }: Run): RunStanding {
-  return { id, status, exit, reason, reviewId };
-}
-
-function hasEnded({ status }: RunStanding): boolean {
-  return status === "done" || status === "cancelled";
+function unlessAborted(error: Error): void {
+  if (error.name !== "AbortError") throw error;
 }
 
 /** Each field is named here, so that a run's state cannot come along. */
@@ -151,5 +179,8 @@ async function detailOf(engine: Engine, run: Run, access: RunAccess): Promise<ob
     children: mayInspect ? (await access.list({ parentId: run.id, limit: MOST_CHILDREN })).items : [],
     mayReply: mayChange && run.exit === "RETRY" && linked.at(-1)?.id === run.id,
     mayCancel: mayChange && !hasEnded(run),
+    mayFork: access.user.roles.includes("admin") && linked.every(hasEnded),
+    forkOf: run.forkOf,
+    waitsFor: run.waitsFor,
   };
 }

@@ -64,7 +64,7 @@ export function Graph({ flow, path }: { flow: FlowInfo; path: readonly string[] 
             </path>
           );
         })}
-      {boxes.map(({ name, kind, x, y, width }) => {
+      {boxes.map(({ name, kind, caption, x, y, width }) => {
         const tone = kind === "exit" ? EXITS[name]?.tone : kind === "review" ? "warn" : "good";
         return (
           <g
@@ -79,7 +79,7 @@ export function Graph({ flow, path }: { flow: FlowInfo; path: readonly string[] 
               rx={kind === "exit" ? HEIGHT / 2 : 7}
             />
             <text x={x} y={y}>
-              {placeName(name)}
+              {textOf({ name, caption })}
             </text>
           </g>
         );
@@ -88,12 +88,16 @@ export function Graph({ flow, path }: { flow: FlowInfo; path: readonly string[] 
   );
 }
 
+function textOf({ name, caption }: { name: string; caption?: string }): string {
+  return caption ? `${placeName(name)} (${caption})` : placeName(name);
+}
+
 function layOut({ nodes, arrows }: FlowInfo): Layout {
   const graph = new dagre.graphlib.Graph();
   graph.setGraph({ ranksep: 28, nodesep: 18, edgesep: 14, marginx: 6, marginy: 6 });
   // Names are prefixed, because the library keeps them as the keys of plain objects.
-  for (const { name } of nodes)
-    graph.setNode(`.${name}`, { width: placeName(name).length * LETTER_WIDTH + 26, height: HEIGHT });
+  for (const node of nodes)
+    graph.setNode(`.${node.name}`, { width: textOf(node).length * LETTER_WIDTH + 26, height: HEIGHT });
   const pairs = new Map<string, { from: string; to: string; labels: string[] }>();
   for (const { from, to, label } of arrows) {
     if (from === to) continue;

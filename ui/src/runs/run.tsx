@@ -1,20 +1,21 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { Link, useLocation } from "wouter";
-import { get, post, queries } from "../api/client.js";
-import { useFlows } from "../api/hooks.js";
+import { post, queries } from "../api/client.js";
+import { runQuery, useFlows } from "../api/hooks.js";
 import { may, useUser } from "../api/session.js";
 import type { RunDetail } from "../api/types.js";
 import { Card } from "../parts/card.js";
 import { Dialog } from "../parts/dialog.js";
 import { Failed, Loading, Notice } from "../parts/states.js";
 import { Ago } from "../parts/when.js";
-import { isFields, isText, without } from "../payload/shapes.js";
-import { Value } from "../payload/value.js";
 import { InputForm } from "../submit/input-form.js";
 import { reasonTitle } from "../text/reasons.js";
+import { dateAndTime } from "../text/time.js";
 import { money, words } from "../text/words.js";
+import { Fork } from "./fork.js";
 import { Graph } from "./graph.js";
+import { Output } from "./output.js";
 import { RunList } from "./run-list.js";
 import { RunStatus } from "./status.js";
 import { Timeline } from "./timeline.js";
@@ -34,8 +35,7 @@ export default function Run({ id }: { id: string }): ReactNode {
     error,
     refetch,
   } = useQuery({
-    queryKey: ["runs", "one", id],
-    queryFn: () => get<RunDetail>(`runs/${encodeURIComponent(id)}`),
+    ...runQuery(id),
     refetchInterval: ({ state: { data } }) => (data && REFRESH_MS[data.status]) ?? false,
   });
   if (!run) return error ? <Failed error={error} retry={refetch} /> : <Loading />;
@@ -50,12 +50,16 @@ export default function Run({ id }: { id: string }): ReactNode {
           </div>
           <p className="facts">
             {run.reason && <span>{reasonTitle(run.reason)}</span>}
+            {run.waitsFor?.until && <span>until {dateAndTime(run.waitsFor.until)}</span>}
+            {run.parentId && <Link href={`/runs/${run.parentId}`}>Parent run</Link>}
+            {run.forkOf && <Link href={`/runs/${run.forkOf}`}>The run it continues</Link>}
             <Ago time={run.createdAt} />
             {run.cost > 0 && <span>{money(run.cost)}</span>}
             <span>{run.id}</span>
           </p>
         </div>
         <div className="buttons">
+          {run.mayFork && <Fork run={run} />}
           {run.mayCancel && <Cancel id={run.id} />}
           {run.reviewId && may(user, "reviewer") && (
             <Link href={`/reviews/${run.reviewId}`} className="button primary">
@@ -67,7 +71,9 @@ export default function Run({ id }: { id: string }): ReactNode {
       {run.error && <Notice tone="bad">{run.error}</Notice>}
       <div className="payload">
         <div className="column">
-          {run.output != null && <Output output={run.output} isFinal={run.status === "done"} />}
+          {run.output != null && (
+            <Output title={run.status === "done" ? "Result" : "Result so far"} output={run.output} />
+          )}
           {run.mayReply && (
             <Card title="Your reply" className="proposal">
               <InputForm
@@ -82,7 +88,12 @@ export default function Run({ id }: { id: string }): ReactNode {
           )}
           {run.spans.length > 0 && (
             <Card title="Timeline">
-              <Timeline spans={run.spans} />
+              <Timeline spans={run.spans} childRuns={run.children} />
+            </Card>
+          )}
+          {run.children.length > 0 && (
+            <Card title="Child runs" className="flush">
+              <RunList runs={run.children} />
             </Card>
           )}
           {run.linked.length > 1 && (
@@ -103,27 +114,11 @@ export default function Run({ id }: { id: string }): ReactNode {
   );
 }
 
-function Output({ output, isFinal }: { output: unknown; isFinal: boolean }): ReactNode {
-  const answer = isFields(output) && isText(output.answer) ? output.answer : undefined;
-  const rest = answer === undefined ? undefined : without(output as object, "answer");
-  return (
-    <Card title={isFinal ? "Result" : "Result so far"} className="lead">
-      <Value value={answer ?? output} />
-      {rest && (
-        <details>
-          <summary>More details</summary>
-          <Value value={rest} />
-        </details>
-      )}
-    </Card>
-  );
-}
-
 function Cancel({ id }: { id: string }): ReactNode {
   const [isAsking, setAsking] = useState(false);
   const cancel = useMutation({
     mutationFn: () => post<RunDetail>(`runs/${id}/cancel`),
-    onSuccess: (run) => queries.setQueryData(["runs", "one", id], run),
+    onSuccess: (run) => queries.setQueryData(runQuery(id).queryKey, run),
   });
   return (
     <>

@@ -1,13 +1,14 @@
 import { type ReactNode, useState } from "react";
-import type { Span } from "../api/types.js";
+import type { RunRow, Span } from "../api/types.js";
 import { Value } from "../payload/value.js";
 import { dateAndTime, duration } from "../text/time.js";
-import { count, inWords, money, words } from "../text/words.js";
+import { count, counted, inWords, money, words } from "../text/words.js";
+import { RunList } from "./run-list.js";
 
 const AT_FIRST = 200;
 const KINDS: Readonly<Partial<Record<Span["kind"], string>>> = { node: "Step", step: "Task", effect: "Action" };
 
-export function Timeline({ spans }: { spans: readonly Span[] }): ReactNode {
+export function Timeline({ spans, childRuns }: { spans: readonly Span[]; childRuns: readonly RunRow[] }): ReactNode {
   const [limit, setLimit] = useState(AT_FIRST);
   const depths = new Map<string | undefined, number>();
   for (const { id, parentId } of spans) depths.set(id, (depths.get(parentId) ?? -1) + 1);
@@ -17,13 +18,16 @@ export function Timeline({ spans }: { spans: readonly Span[] }): ReactNode {
       {spans.slice(0, limit).map((span) => {
         const start = Date.parse(span.start);
         const [left, right] = [place(start), place(start + (span.ms ?? 0))];
-        const tone = span.success === false ? "bad" : span.kind === "review" ? "warn" : "good";
-        const unfinished = span.kind === "review" ? "Waiting" : "Unfinished";
+        const tone = span.success === false ? "bad" : isWait(span) ? "warn" : "good";
+        const unfinished = isWait(span) ? "Waiting" : "Unfinished";
+        const { "surefoot.children": started, "surefoot.children.last": named = "" } = span.attributes ?? {};
+        const runs = childRuns.filter(({ requestId }) => String(named).includes(requestId));
         return (
           <details key={span.id}>
             <summary>
               <span className="clipped" style={{ paddingInlineStart: Math.min(6, depths.get(span.id) ?? 0) * 14 }}>
                 {words(span.name)}
+                {started !== undefined && <span className="muted"> · {counted(Number(started), "child run")}</span>}
                 {span.success === false && <span className="due bad"> failed</span>}
               </span>
               <span className={`lane ${tone}`}>
@@ -31,6 +35,7 @@ export function Timeline({ spans }: { spans: readonly Span[] }): ReactNode {
               </span>
               <span className="muted">{span.ms === undefined ? unfinished : duration(span.ms)}</span>
             </summary>
+            {runs.length > 0 && <RunList runs={runs} />}
             <Value value={detailsOf(span)} />
           </details>
         );
@@ -44,13 +49,15 @@ export function Timeline({ spans }: { spans: readonly Span[] }): ReactNode {
   );
 }
 
-/** From a time to a share of the width. Waits for people are drawn short, or hours would flatten the milliseconds. */
+function isWait({ kind, attributes }: Span): boolean {
+  return kind === "review" || attributes?.["surefoot.wait"] !== undefined;
+}
+
+/** From a time to a share of the width. Waits are drawn short, or hours would flatten the milliseconds. */
 function scaleOf(spans: readonly Span[]): (time: number) => number {
   const first = Date.parse(spans[0]?.start ?? "");
   const last = spans.reduce((latest, { start, ms = 0 }) => Math.max(latest, Date.parse(start) + ms), first);
-  const waits = spans
-    .filter(({ kind }) => kind === "review")
-    .map(({ start, ms = 0 }) => ({ from: Date.parse(start), ms }));
+  const waits = spans.filter(isWait).map(({ start, ms = 0 }) => ({ from: Date.parse(start), ms }));
   const longest = Math.max(1, (last - first - waits.reduce((sum, { ms }) => sum + ms, 0)) / 4);
   const squeezed = (time: number): number =>
     waits.reduce((at, { from, ms }) => at - Math.max(0, Math.min(time - from, ms) - longest), time - first);

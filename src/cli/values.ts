@@ -1,0 +1,28 @@
+import { type ErrorCode, SurefootError } from "../index.js";
+
+/** A value is read as JSON where the field takes that, and as plain text if `use` refuses it with `misfit`. */
+export async function withValue<T>(
+  text: string | undefined,
+  misfit: ErrorCode,
+  use: (value: unknown) => Promise<T>,
+): Promise<T> {
+  const parsed = text === undefined ? undefined : parseJson(text);
+  if (parsed === undefined) return use(text);
+  try {
+    return await use(parsed);
+  } catch (error) {
+    const mayBeText = error instanceof SurefootError && error.code === misfit && typeof parsed !== "string";
+    if (!mayBeText) throw error;
+    return use(text).catch(() => Promise.reject(error));
+  }
+}
+
+export function parseJson(text: string): unknown {
+  try {
+    const value: unknown = JSON.parse(text);
+    // A long ID would be rounded.
+    return typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER ? undefined : value;
+  } catch {
+    return undefined;
+  }
+}

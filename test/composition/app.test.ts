@@ -1,0 +1,34 @@
+import { expect, it, onTestFinished } from "vitest";
+import { z } from "zod";
+import { flow } from "../../src/index.js";
+import { launch, openSite, violations } from "../ui/site.js";
+
+const state = z.object({ n: z.number().default(0) });
+const pack = flow("pack", { input: z.number(), state })
+  .node("box", () => {})
+  .routes("box", { box: "SUCCESS" });
+const order = flow("order", { input: z.string(), state })
+  .map("items", pack, { inputs: () => [1, 2], merge: () => {} })
+  .node("book", (s) => {
+    if (s.n === 0) throw new Error("Nothing to book.");
+  })
+  .sleep("rest", "7d")
+  .routes("items", { items: "book", book: "rest", rest: "SUCCESS" });
+
+it("links a parent and its children, and continues an escalated run", async () => {
+  const browser = await launch();
+  const site = await openSite(browser, [order]);
+  onTestFinished(() => site.close().finally(() => browser.close()));
+  const { id } = await site.engine.run(order, "lamp");
+  const page = await site.signIn("root", { roles: ["admin"], at: `/runs/${id}` });
+  await page.getByText("2 child runs").click();
+  await page.getByRole("link", { name: /Pack/ }).first().click();
+  await page.getByRole("link", { name: "Parent run" }).click();
+  await page.getByRole("button", { name: "Continue" }).click();
+  await page.getByLabel(/Fields to change/).fill('{"n": 1}');
+  expect(await violations(page)).toEqual([]);
+  await page.getByRole("button", { name: "Start" }).click();
+  await page.getByRole("link", { name: "The run it continues" }).waitFor();
+  await page.getByText("Rest (sleep 7d)").waitFor();
+  expect([await violations(page), site.faults]).toEqual([[], []]);
+});
