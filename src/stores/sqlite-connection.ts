@@ -99,8 +99,19 @@ export class SqliteConnection {
     });
   }
 
+  /**
+   * The driver cannot finalize statements, so SQLite really closes the file only once they have been collected.
+   * The checkpoint does now what that would: it leaves the main file complete, unless another process is at work.
+   */
   close(): void {
-    if (this.db.isOpen) this.db.close();
+    if (!this.db.isOpen) return;
+    this.statements.clear();
+    try {
+      this.db.exec("PRAGMA wal_checkpoint(TRUNCATE)");
+    } catch {
+      // Everything is safe in the log, which the next process to open the file takes over.
+    }
+    this.db.close();
   }
 
   private async setUp(): Promise<void> {

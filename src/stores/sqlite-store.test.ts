@@ -36,6 +36,15 @@ describe("the file", () => {
     expect(readFileSync(database).equals(before)).toBe(true);
   });
 
+  it("is complete without its side files once the engine has closed", async () => {
+    const [database, copied] = [newDatabase(), newDatabase()];
+    const engine = await open(reviewed(), { database });
+    const { id } = await engine.run("reviewed", {});
+    await engine.close();
+    writeFileSync(copied, readFileSync(database));
+    expect((await (await open(reviewed(), { database: copied })).get(id)).status).toBe("waiting");
+  });
+
   it("grows linearly with the steps of a run", async () => {
     const sizeAfter = async (steps: number) => {
       const grow = flow("grow", schemas)
