@@ -15,31 +15,35 @@ export interface GlobalOptions {
 type ConfigFile = Partial<EngineOptions> & {
   readonly server?: ServerOptions;
   readonly model?: Model;
+  /** For each of the built-in flows. */
+  readonly errorBudget?: number;
   /** Those that `calibrate --into` can name. */
   readonly chains?: readonly Pick<Chain, "name" | "importLabels" | "report">[];
 };
+
+type BuiltInOptions = Pick<ConfigFile, "model" | "errorBudget">;
 
 export type Config = ConfigFile &
   EngineOptions & {
     readonly database: string;
     /** Present when the flows are the built-in ones. It says which model they use. */
     readonly builtInNote?: string;
-    readonly builtInModel?: Model;
+    readonly builtInOptions?: BuiltInOptions;
   };
 
 /** Any of these makes sense with the built-in flows. */
-const WITHOUT_FLOWS = ["database", "model", "server", "notify", "queues"];
+const WITHOUT_FLOWS = ["errorBudget", "chains", "database", "model", "server", "notify", "queues"];
 const CONFIG_FILES = ["ts", "mts", "js", "mjs"].map((extension) => `surefoot.config.${extension}`);
 
 /** The config file's default export is the options of `createEngine`, or a `model` in place of the flows, and `server`. */
 export async function loadConfig({ config, db }: GlobalOptions): Promise<Config> {
   const path = config ?? CONFIG_FILES.find((file) => existsSync(file));
-  const { model, ...given }: ConfigFile = path === undefined ? {} : await importConfig(path);
+  const { model, errorBudget, ...given }: ConfigFile = path === undefined ? {} : await importConfig(path);
   const database = db ?? besideConfig(given.database ?? "surefoot.db", path);
   return {
     encryptionKeys: process.env.SUREFOOT_KEYS?.split(","),
     ...given,
-    ...(given.flows ? { flows: given.flows } : await builtIn(database, model, path)),
+    ...(given.flows ? { flows: given.flows } : await builtIn(database, { model, errorBudget }, path)),
     database,
     notify: given.notify ?? (await channelsInEnv(given.server)),
   };
@@ -51,16 +55,21 @@ async function channelsInEnv(server: ServerOptions | undefined): Promise<EngineO
   return channelsFromEnv({ ...process.env, SUREFOOT_URL: server?.url ?? process.env.SUREFOOT_URL });
 }
 
-async function builtIn(database: string, given: Model | undefined, path?: string): Promise<Omit<Config, "database">> {
+async function builtIn(
+  database: string,
+  { model: given, errorBudget }: BuiltInOptions,
+  path?: string,
+): Promise<Omit<Config, "database">> {
   const isInEnv = Object.keys(process.env).some((name) => name.startsWith("SUREFOOT_MODEL"));
   const model = given ?? (isInEnv ? await (await import("../ai/index.js")).modelFromEnv() : undefined);
   const { routingFlow, supportFlow } = await import("../workflows/index.js");
   const { extractionFlows } = await import("./documents/extraction-flows.js");
-  const flows = [supportFlow({ model }), routingFlow({ model }), ...(await extractionFlows(database, model))];
+  const options = { model, errorBudget };
+  const flows = [supportFlow(options), routingFlow(options), ...(await extractionFlows(database, options))];
   const builtInNote = model
     ? `Using the model ${model.modelId} (from ${given ? path : "SUREFOOT_MODEL"}).`
     : "No model is configured: the built-in flow runs on local code alone.";
-  return { flows, builtInNote, builtInModel: model };
+  return { flows, builtInNote, builtInOptions: options };
 }
 
 export function isFile(database: string): boolean {
@@ -96,6 +105,7 @@ function problemOf(exported: unknown): string | undefined {
     return "gives no path as its database";
   if (!("flows" in exported)) return WITHOUT_FLOWS.some((key) => key in exported) ? undefined : "exports no flows";
   if (model !== undefined) return "has a model beside its own flows, which take theirs as an option";
+  if ("errorBudget" in exported) return "has an errorBudget beside its own flows, which take theirs as an option";
   if (!Array.isArray(flows) || flows.length === 0) return "has no list of flows";
   const index = flows.findIndex((flow) => typeof flow?.start !== "string");
   if (index < 0) return undefined;

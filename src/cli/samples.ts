@@ -13,7 +13,7 @@ export async function runSamples(folder: string, options: GlobalOptions, willSer
     throw new SurefootError("invalid_option", "The samples are for the built-in flows.", "Leave out --samples.");
   }
   const flags = { patients: join(folder, "documents/patients.csv") };
-  const extraction = await variantFrom(flags, loaded.builtInModel);
+  const extraction = await variantFrom(flags, loaded.builtInOptions);
   const config = {
     ...loaded,
     flows: [...loaded.flows.filter(({ name }) => name !== extraction.flow.name), extraction.flow],

@@ -42,7 +42,7 @@ export async function inWorkspace(
     );
   }
   const concurrency = needs.concurrency ?? config.concurrency;
-  const { builtInNote: _, builtInModel: __, server: _server, chains: _chains, ...engineOptions } = config;
+  const { builtInNote: _, builtInOptions: __, server: _server, chains: _chains, ...engineOptions } = config;
   const engine = await createEngine({ ...engineOptions, concurrency, worker: needs.worker === true });
   const stop = new AbortController();
   const onSignal = (): void => {

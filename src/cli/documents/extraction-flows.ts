@@ -3,9 +3,8 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { parse, resolve } from "node:path";
-import type { Model } from "../../ai/index.js";
 import { createEngine, type DateOrder, digest, type Engine, type Flow, isPlainObject } from "../../index.js";
-import { extractionFlow } from "../../workflows/index.js";
+import { type ExtractionOptions, extractionFlow } from "../../workflows/index.js";
 import { badFile } from "../input/source.js";
 
 export interface ExtractionFlags {
@@ -22,19 +21,21 @@ interface Variant {
   readonly dateOrder?: DateOrder;
 }
 
+type BuiltInOptions = Pick<ExtractionOptions, "model" | "errorBudget">;
+
 const VARIANTS = "extraction-variants";
 
-export async function extractionFlows(database: string, model: Model | undefined): Promise<Flow[]> {
-  const plain = extractionFlow({ model });
+export async function extractionFlows(database: string, options: BuiltInOptions | undefined): Promise<Flow[]> {
+  const plain = extractionFlow(options);
   if (!existsSync(database)) return [plain];
   const engine = await createEngine({ flows: [], database, worker: false });
   const saved = await engine.records.list<Variant>(VARIANTS).finally(() => engine.close());
-  return [plain, ...(await Promise.all(saved.map(({ id, value }) => flowOf(id, value, model))))];
+  return [plain, ...(await Promise.all(saved.map(({ id, value }) => flowOf(id, value, options))))];
 }
 
 export async function variantFrom(
   flags: ExtractionFlags,
-  model: Model | undefined,
+  options: BuiltInOptions | undefined,
 ): Promise<{ flow: Flow; note(engine: Engine): Promise<unknown> }> {
   const variant: Variant = {
     table: flags.schema ? `extraction-${parse(flags.schema).name.replace(/[._-]schema$/i, "")}` : "extraction",
@@ -44,7 +45,7 @@ export async function variantFrom(
   };
   const name = `extraction-${digest(JSON.stringify(variant)).slice(0, 8)}`;
   return {
-    flow: await flowOf(name, variant, model, true),
+    flow: await flowOf(name, variant, options, true),
     note: (engine) => engine.records.update(VARIANTS, name, () => variant),
   };
 }
@@ -52,7 +53,7 @@ export async function variantFrom(
 async function flowOf(
   name: string,
   { patients: path, ...variant }: Variant,
-  model: Model | undefined,
+  options: BuiltInOptions | undefined,
   checksRegistry = false,
 ): Promise<Flow> {
   const patients = path === undefined ? undefined : (await import("./patients.js")).registryIn(path);
@@ -63,7 +64,7 @@ async function flowOf(
       .filter(([, property]) => property?.[keyword] === true)
       .map(([field]) => field);
   const [inferred, sensitive] = [marked("x-inferred"), marked("x-sensitive")];
-  return extractionFlow({ ...variant, name, patients, inferred, sensitive, model });
+  return extractionFlow({ ...variant, name, patients, inferred, sensitive, ...options });
 }
 
 async function readSchema(path: string): Promise<Record<string, unknown>> {

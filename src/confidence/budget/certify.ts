@@ -35,11 +35,11 @@ export interface Standing {
 }
 
 const FIRST_DESIGN = 20;
-const GROWTH = 1.5;
+const GROWTH = 3;
 const LONGEST_GAP = 3000;
 const MOST_TO_DESIGN = 3000;
 const TRIALS_KEPT = 4;
-const RATES = { first: 0.4, least: 0.02, halvedAfter: 12 };
+const RATES = { first: 0.6, least: 0.02, halvedAfter: 6 };
 const RECENT = 1000;
 /** To save all of the tiers' cost is worth sending this share more to people. */
 const WORTH_OF_COST = 0.02;
@@ -139,8 +139,8 @@ async function openTrials(before: Standing, cases: readonly LiveCase[]): Promise
     const seen = cases.slice(0, end + 1).filter(({ wrong }) => wrong);
     const designed = await design(seen.slice(-MOST_TO_DESIGN), before.budget);
     const after = cases[end]?.id as string;
-    // 1/5, 2/15, 2/21 and so on, which add up to 1.
-    const risk = (RISK * 4) / ((opened + 4) * (opened + 5));
+    // 1/4, 3/20, 3/30 and so on, which add up to 1.
+    const risk = (RISK * 3) / ((opened + 3) * (opened + 4));
     opened++;
     trials.push({
       ...designed,

@@ -72,7 +72,7 @@ function firstScore(cases: readonly Case[], choices: readonly Choice[], budget: 
     .filter(({ score }) => score > -Infinity)
     .sort((a, b) => b.score - a.score);
   const total = fields.reduce((sum, { weight }) => sum + weight, 0);
-  let [accepted, risk, best, bestEase] = [0, 0, 4, -Infinity];
+  let [accepted, risk, best, bestEase] = [0, 0, 0, -Infinity];
   for (const [at, { score, weight, isWrong }] of fields.entries()) {
     accepted += weight;
     risk += weight * (chanceOf(-score) + Number(isWrong));
@@ -80,5 +80,6 @@ function firstScore(cases: readonly Case[], choices: readonly Choice[], budget: 
     const ease = (budget - risk / accepted) * Math.sqrt(accepted);
     if (ease > bestEase) [best, bestEase] = [score, ease];
   }
-  return best - 1e-9;
+  // If none looks provable, a strict one may become so as a tier learns.
+  return (bestEase > 0 ? best : Math.max(best, Math.log(1 / budget - 1))) - 1e-9;
 }

@@ -19,20 +19,16 @@ export function assess(
 ): Patch {
   const { fields } = setup.form;
   const proposed = valuesOf(setup, result.fields);
-  const ambiguity =
-    document.ambiguity ?? (MARKED_UNREADABLE.test(document.text) ? "handwriting or illegible text" : undefined);
-  const mayHaveMissedOne = hasUnsureLabel(document, readings);
-  const reports = fields.map(({ name }): FieldReport => {
-    const findings = result.findings.filter((finding) => concerns(finding, name));
-    const places = placesOf(findings, bestReading(readings, name), proposed[name]);
-    const isMisread = Object.hasOwn(proposed, name)
-      ? places.some((place) => document.unsure?.some((unsure) => overlap(place, unsure)))
-      : mayHaveMissedOne;
+  const ambiguity = ambiguityOf(document);
+  const { reason } = result.budget ?? {};
+  const isFullCheck = reason === "audit" || reason === "uncertified";
+  const traces = tracesOf(setup, document, readings, proposed, result.findings);
+  const reports = traces.map(({ name, findings, places, isMisread }): FieldReport => {
     const problems = [...findings.flatMap(problemIn), ...(isMisread ? [MISREAD] : [])];
-    const doubtful = ambiguity !== undefined || isMisread || result.doubtful.includes(name);
+    const doubtful = isFullCheck || ambiguity !== undefined || isMisread || result.doubtful.includes(name);
     return {
       field: name,
-      confidence: result.fields[name]?.confidence,
+      confidence: reason === "audit" ? undefined : result.fields[name]?.confidence,
       doubtful,
       problems: [...new Set(problems)],
       places,
@@ -51,7 +47,9 @@ export function assess(
           ? "unsupported_document"
           : result.status === "urgent_review"
             ? "low_confidence"
-            : "doubtful_fields";
+            : isFullCheck
+              ? reason
+              : "doubtful_fields";
   const isEmptyForm = level === "no_answer" || level === "unsupported_document";
   const tried = result.attempts.map(({ candidate }) => valuesOf(setup, candidate?.fields ?? {}));
   return {
@@ -63,7 +61,9 @@ export function assess(
     reports: isEmptyForm
       ? fields.map(({ name }) => ({ field: name, doubtful: true, problems: [], places: [] }))
       : reports,
-    attempts: result.attempts.map(({ tier, outcome, reason, candidate, error }) => ({
+    under_review: result.budget && result,
+    // An audit shows no score, which would sway the verdict.
+    attempts: (reason === "audit" ? [] : result.attempts).map(({ tier, outcome, reason, candidate, error }) => ({
       tier,
       outcome,
       reason,
@@ -78,6 +78,42 @@ export function assess(
       ...(isEmptyForm ? [] : maskedOnlyInContext(document.text, reports, proposed)),
     ],
   };
+}
+
+/** What `assess` would hold back anyway. A budget has to know, or it would count those fields among the accepted. */
+export function doubtsAboutDocument(
+  setup: Setup,
+  document: Frozen<Document>,
+  readings: readonly Reading[],
+  proposed: Values,
+  found: readonly Finding[],
+): Finding[] {
+  const ambiguity = ambiguityOf(document);
+  if (ambiguity) return [{ outcome: "doubt", message: `The document has ${ambiguity}.` }];
+  const misread = tracesOf(setup, document, readings, proposed, found).filter(({ isMisread }) => isMisread);
+  return misread.map(({ name }) => ({ field: name, outcome: "doubt", message: MISREAD }));
+}
+
+function ambiguityOf({ ambiguity, text }: Frozen<Document>): string | undefined {
+  return ambiguity ?? (MARKED_UNREADABLE.test(text) ? "handwriting or illegible text" : undefined);
+}
+
+function tracesOf(
+  { form }: Setup,
+  document: Frozen<Document>,
+  readings: readonly Reading[],
+  proposed: Values,
+  found: readonly Finding[],
+): { name: string; findings: Finding[]; places: Place[]; isMisread: boolean }[] {
+  const mayHaveMissedOne = hasUnsureLabel(document, readings);
+  return form.fields.map(({ name }) => {
+    const findings = found.filter((finding) => concerns(finding, name));
+    const places = placesOf(findings, bestReading(readings, name), proposed[name]);
+    const isMisread = Object.hasOwn(proposed, name)
+      ? places.some((place) => document.unsure?.some((unsure) => overlap(place, unsure)))
+      : mayHaveMissedOne;
+    return { name, findings, places, isMisread };
+  });
 }
 
 /** A misread label leaves its field empty without any other sign. */

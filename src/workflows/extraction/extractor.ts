@@ -1,23 +1,31 @@
 // The automatic tiers, as one chain.
 import {
+  type Chain,
   type ChainResult,
   type Check,
   type Context,
   chain,
+  digest,
   type Finding,
+  type Frozen,
   inSource,
   isPlainObject,
+  readFindings,
   type Schema,
   type Tier,
 } from "../../index.js";
+import { doubtsAboutDocument } from "./assess.js";
 import { bestReading, doubtsAboutModel, doubtsOfReader } from "./cross-checks.js";
+import type { Document } from "./documents/document.js";
 import { similarExamples } from "./examples.js";
 import { filled, type Values } from "./fields.js";
 import type { Reading } from "./labels/rule.js";
 import { modelTiers } from "./model-tiers.js";
 import type { ExtractionRequest, ReviewedExample, Setup } from "./options.js";
 
-export type Extractor = (text: string, readings: readonly Reading[], ctx: Context) => Promise<ChainResult<Values>>;
+export interface Extractor extends Pick<Chain, "learn"> {
+  extract(document: Frozen<Document>, readings: readonly Reading[], ctx: Context): Promise<ChainResult<Values>>;
+}
 
 /** A chain's input is traced, so other people's documents are kept beside it and not in it. */
 interface Input {
@@ -26,13 +34,14 @@ interface Input {
 }
 
 interface Job {
+  readonly document: Frozen<Document>;
   readonly readings: readonly Reading[];
   readonly ctx: Context;
   examples?: Promise<ReviewedExample[]>;
 }
 
 export function extractorFor(setup: Setup): Extractor {
-  const { form, name, threshold, urgentBelow } = setup;
+  const { form, name, threshold, urgentBelow, errorBudget } = setup;
   const jobs = new Map<string, Job>();
   const jobOf = ({ runId }: Input): Job => jobs.get(runId) as Job;
   const models = setup.tiers ?? (setup.model && modelTiers(setup, setup.model));
@@ -41,6 +50,7 @@ export function extractorFor(setup: Setup): Extractor {
     name: "labels",
     samples: 1,
     cost: 0,
+    version: versionOf(setup),
     run(input, call) {
       // It has no sense of its own certainty. All its doubts arrive as findings.
       call.report({ signals: { confidence: 1 } });
@@ -51,10 +61,11 @@ export function extractorFor(setup: Setup): Extractor {
   };
   const withExamples = (tier: Tier<ExtractionRequest>, index: number): Tier<Input> => ({
     ...tier,
+    version: versionOf(setup, tier),
     async run(input, call) {
       const job = jobOf(input);
       if (index > 0) job.examples ??= similarExamples(job.ctx.records, setup.table, input.text);
-      return tier.run({ text: input.text, examples: (await job.examples) ?? [] }, call);
+      return tier.run({ text: input.text, examples: (index > 0 && (await job.examples)) || [] }, call);
     },
   });
   const fitsSchema: Check<Values> = async (answer) =>
@@ -65,25 +76,41 @@ export function extractorFor(setup: Setup): Extractor {
     const { readings, examples } = jobOf(input);
     return models ? doubtsAboutModel(setup, answer, readings, (await examples) ?? []) : doubtsOfReader(setup, readings);
   };
+  const isInSource = inSource({ except: setup.inferred });
+  const isLegible: Check<Values, Input> = async (answer, input, call) => {
+    const { document, readings } = jobOf(input);
+    return doubtsAboutDocument(setup, document, readings, answer, readFindings(await isInSource(answer, input, call)));
+  };
 
   const climb = chain<Input, Values>({
     name,
     tiers: models?.map(withExamples) ?? [labels],
     schema: draftSchema(setup),
-    checks: [fitsSchema, inSource({ except: setup.inferred }), crossCheck, ...setup.checks],
+    checks: [fitsSchema, isInSource, crossCheck, ...setup.checks, ...(errorBudget === undefined ? [] : [isLegible])],
     threshold,
     urgentBelow,
+    errorBudget,
   });
-  return async (text, readings, ctx) => {
+  const extract: Extractor["extract"] = async (document, readings, ctx) => {
     const { runId } = ctx.ids;
-    const job = { readings, ctx };
+    const job = { document, readings, ctx };
     jobs.set(runId, job);
     try {
-      return await climb({ text, runId }, ctx);
+      return await climb({ text: document.text, runId }, ctx);
     } finally {
       if (jobs.get(runId) === job) jobs.delete(runId);
     }
   };
+  return { extract, learn: climb.learn };
+}
+
+/** The chain sees neither the real schema nor a wrapped tier's code, and a budget must notice a change in them. */
+function versionOf(
+  { errorBudget, form, inferred, dateOrder }: Setup,
+  tier?: Tier<ExtractionRequest>,
+): string | undefined {
+  if (errorBudget === undefined) return tier?.version;
+  return digest(tier?.version ?? String(tier?.run), JSON.stringify([form.fields, inferred, dateOrder]));
 }
 
 /** The real schema is a check instead, so that one bad field does not throw away the good ones. */

@@ -1,4 +1,4 @@
-import { type Flow, flow } from "../../index.js";
+import { type ChainResult, type Flow, flow } from "../../index.js";
 import { assess, personalReadings } from "./assess.js";
 import type { ClinicalRecord } from "./clinical/schema.js";
 import { type Document, documentSchema } from "./documents/document.js";
@@ -24,7 +24,7 @@ export function extractionFlow<Fields = ClinicalRecord>(
   options: ExtractionOptions<Fields> = {},
 ): ExtractionFlow<Fields> {
   const setup = readOptions(options as ExtractionOptions<Values>);
-  const extract = extractorFor(setup);
+  const { extract, learn } = extractorFor(setup);
   const built = flow(setup.name, {
     input: documentSchema,
     state: stateSchemaFor(setup),
@@ -38,7 +38,7 @@ export function extractionFlow<Fields = ClinicalRecord>(
       "extract",
       async ({ input }, ctx) => {
         const readings = setup.read(input.text);
-        return assess(setup, input, readings, await extract(input.text, readings, ctx));
+        return assess(setup, input, readings, await extract(input, readings, ctx));
       },
       { timeout: "30m" },
     )
@@ -56,7 +56,16 @@ export function extractionFlow<Fields = ClinicalRecord>(
         request_more_info: "write nothing, and ask for a better copy",
       },
     })
-    .node("apply_decision", (s, ctx) => applyDecision(s, ctx, setup))
+    .node("apply_decision", async (s, ctx) => {
+      const patch = await applyDecision(s, ctx, setup);
+      const answer = patch.cleared && ({ decision: "edit", value: patch.cleared } as const);
+      await learn(s.under_review as ChainResult | undefined, { scope: ctx.scope, answer });
+      return patch;
+    })
+    .node("decline", async (s, ctx) => {
+      await learn(s.under_review as ChainResult | undefined, ctx);
+      return { declined: ctx.answer?.decision as ExtractionState["declined"] };
+    })
     .node("write", (s, ctx) => write(s, ctx, setup))
     .routes("find_personal_values", {
       find_personal_values: "extract",
@@ -68,7 +77,14 @@ export function extractionFlow<Fields = ClinicalRecord>(
         otherwise: { to: "review", reason: "needs_person" },
       },
       log_candidate: "review",
-      review: { approve: "apply_decision", reject: "SUCCESS" },
+      review: { approve: "apply_decision", reject: "decline", escalate: "decline", request_more_info: "decline" },
+      decline: {
+        rules: [
+          { when: (s) => s.declined === "reject", to: "SUCCESS", reason: "rejected" },
+          { when: (s) => s.declined === "request_more_info", to: "RETRY", reason: "more_info_requested" },
+        ],
+        otherwise: { to: "ESCALATE", reason: "reviewer_escalated" },
+      },
       apply_decision: {
         rules: [
           { when: (s) => s.refusals.length === 0, to: "write", reason: "reviewed" },

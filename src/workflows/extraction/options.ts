@@ -55,6 +55,8 @@ export interface ExtractionOptions<Fields = ClinicalRecord> {
   readonly dateOrder?: DateOrder;
   readonly threshold?: number;
   readonly urgentBelow?: number;
+  /** The share of the fields that no person is asked about which may be wrong. */
+  readonly errorBudget?: number;
   /** By default "extraction". */
   readonly name?: string;
   /** The collection of records. By default the flow's name. */
@@ -69,7 +71,7 @@ export interface Setup extends Subject, Omit<ExtractionOptions<Values>, keyof Su
 }
 
 const OPTIONS =
-  "schema model strongerModel tiers checks sink patients inferred sensitive dateOrder threshold urgentBelow name table";
+  "schema model strongerModel tiers checks sink patients inferred sensitive dateOrder threshold urgentBelow errorBudget name table";
 
 /** Each is replaced by one character, so places stay right. */
 const ODD_SPACES = /[\u00a0\u2000-\u200a\u202f\r]/g;

@@ -11,6 +11,8 @@ const SUMMARIES: Readonly<Record<Level, string>> = {
   known_ambiguity: "Compare every field with the original. It has",
   unsupported_document: "This is not a kind of document that the flow knows. Fill in the fields, or reject it.",
   no_answer: "No tier gave an answer. Fill in the fields, or reject the document.",
+  audit: "This is a routine check. Compare with the original, and approve or correct",
+  uncertified: "Nothing is written alone until the error budget is certified. Approve or correct",
 };
 
 export function isManual({ level }: Extraction): boolean {

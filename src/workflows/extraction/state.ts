@@ -15,6 +15,8 @@ const levelSchema = z.enum([
   "known_ambiguity",
   "unsupported_document",
   "no_answer",
+  "audit",
+  "uncertified",
 ]);
 const reportSchema = z.object({
   field: z.string(),
@@ -42,6 +44,9 @@ const stateSchema = z.object({
   draft: values.default({}),
   reports: z.array(reportSchema).default([]),
   attempts: z.array(attemptSchema).default([]),
+  /** Under an error budget, the chain's result, until a person has given their verdict on it. */
+  under_review: z.unknown().optional(),
+  declined: z.enum(["reject", "escalate", "request_more_info"]).optional(),
   /** A copy for a run under review, because a schema that checks an edit cannot see the input. */
   text: z.string().optional(),
   /** A reviewer's edit, laid over the draft. Null empties a field. */

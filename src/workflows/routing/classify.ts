@@ -1,11 +1,14 @@
 import { z } from "zod";
 import type { Model } from "../../ai/index.js";
 import {
+  type Answer,
   type Attempt,
   type Call,
+  type ChainResult,
   type Classifier,
   type Context,
   chain,
+  digest,
   type Prediction,
   redact,
   retry,
@@ -13,15 +16,17 @@ import {
   timeout,
   trainClassifier,
 } from "../../index.js";
+import { Learner } from "../learner.js";
 import { askModel } from "../support/ask-model.js";
 import { OUT_OF_SCOPE } from "../support/knowledge/out-of-scope.js";
 import { messageOf, parsed } from "../support/tools.js";
-import { failure, requestOf } from "./intake.js";
+import { failure, requestOf, reviewerQuestion } from "./intake.js";
 import { type RoutedRequest, type RoutingOptions, refuse, type Specialists } from "./options.js";
 import { OFF_TOPIC } from "./specialists/examples.js";
 import { defaultSpecialists } from "./specialists/index.js";
 import { type Patch, type Routing, UNKNOWN } from "./state.js";
 
+type Node = (s: Routing, ctx: Context) => Promise<Patch>;
 type Guess = (request: RoutedRequest, call: Call) => Prediction | Promise<Prediction>;
 
 const predictionSchema = z.object({ label: z.string(), confidence: z.number().min(0).max(1) });
@@ -29,33 +34,65 @@ const predictionSchema = z.object({ label: z.string(), confidence: z.number().mi
 const LONGEST_TEXT = 20_000;
 const MOST_CHOICES = 3;
 
-export function classifyNode(
-  { classify, model, threshold }: RoutingOptions,
-  specialists: Specialists,
-): (s: Routing, ctx: Context) => Promise<Patch> {
+export function sorterFor(options: RoutingOptions, specialists: Specialists): { classify: Node; learn: Node } {
+  const { classify, model, threshold, errorBudget } = options;
   const types = Object.keys(specialists);
+  const isBudgeted = errorBudget !== undefined;
   const own = typeof classify === "function" ? classify : undefined;
-  const embedded = typeof classify === "function" ? undefined : embeddedClassifier(classify, specialists, model);
+  const base = typeof classify === "function" ? undefined : embeddedClassifier(classify, specialists, options);
+  const learner =
+    base && isBudgeted ? new Learner(`routing-examples-${digest(...types).slice(0, 8)}`, base) : undefined;
+  const embedded = base && ((call: Call) => learner?.classifierFor(call) ?? base());
   const guess: Guess | undefined = own
     ? retry(timeout(({ text }: RoutedRequest, call: Call) => own(text, call), "30s", { name: "classify" }))
-    : embedded && ((request) => bestGuess(embedded(), request, threshold));
+    : embedded && (async (request, call) => bestGuess(await embedded(call), request, threshold));
+  const version = isBudgeted ? versionOf(options, specialists) : undefined;
   const tiers = [
-    ...(guess ? [guessTier(own ? "own" : "embedded", guess, types)] : []),
+    ...(guess ? [{ ...guessTier(own ? "own" : "embedded", guess, types), version }] : []),
     ...(model ? [modelsTier(model, specialists)] : []),
   ];
-  const decide = chain({ name: "routing", tiers, threshold });
+  const decide = chain({ name: "routing", tiers, threshold, errorBudget });
 
-  return async (s, ctx) => {
-    const request = requestOf(s);
-    const { accepted, answer = UNKNOWN, confidence, tier, attempts } = await decide(request, ctx);
-    const last = attempts.at(-1) as Attempt<string>;
-    const errors = [...s.errors, ...attempts.filter((attempt) => attempt !== last).flatMap(errorOf)];
-    if (!last.candidate) return failure({ errors }, "classification", last.reason);
-    const ranked = accepted && answer !== UNKNOWN ? [] : (embedded?.().rank(request.text.slice(0, LONGEST_TEXT)) ?? []);
-    const guesses = new Set([answer, ...ranked.map(({ label }) => label), ...types]);
-    const likely = [...guesses].filter((type) => types.includes(type)).slice(0, MOST_CHOICES);
-    return { classification: { type: answer, confidence, accepted, tier, likely }, errors };
+  return {
+    async classify(s, ctx) {
+      const request = requestOf(s);
+      const result = await decide(request, ctx);
+      const { accepted, answer = UNKNOWN, confidence, tier, attempts } = result;
+      const last = attempts.at(-1) as Attempt<string>;
+      // A person can type a request that no tier could.
+      const hasFailed = !last.candidate && !isBudgeted;
+      const errors = [...s.errors, ...attempts.slice(0, hasFailed ? -1 : undefined).flatMap(errorOf)];
+      if (hasFailed) return failure({ errors }, "classification", last.reason);
+      const classifier = accepted && answer !== UNKNOWN ? undefined : await embedded?.(ctx);
+      const ranked = classifier?.rank(request.text.slice(0, LONGEST_TEXT)) ?? [];
+      const guesses = new Set([answer, ...ranked.map(({ label }) => label), ...types]);
+      const likely = [...guesses].filter((type) => types.includes(type)).slice(0, MOST_CHOICES);
+      const classification = { type: answer, confidence, accepted, tier, likely };
+      return { classification, errors, ...(isBudgeted && !accepted && { under_review: result, chosen_type: answer }) };
+    },
+    async learn(s, ctx) {
+      const { decision } = ctx.answer as Answer;
+      const isDeclined = decision === "escalate" || decision === "request_more_info";
+      const type = decision === "reject" ? UNKNOWN : (s.chosen_type ?? UNKNOWN);
+      const answer = isDeclined ? { decision } : ({ decision: "edit", value: type } as const);
+      await decide.learn(s.under_review as ChainResult, { scope: ctx.scope, answer });
+      const done = { under_review: undefined, chosen_type: undefined };
+      if (isDeclined) return { ...done, ...(decision === "request_more_info" && reviewerQuestion(ctx)) };
+      await learner?.teach(ctx, { text: requestOf(s).text, label: type });
+      return { ...done, classification: s.classification && { ...s.classification, type, accepted: true } };
+    },
   };
+}
+
+export function reasonOf({ under_review }: Routing): string {
+  return (under_review as ChainResult).budget?.reason as string;
+}
+
+/** All that decides the first guess, apart from what reviewers teach it, and which requests get this far. */
+function versionOf({ classify, policy }: RoutingOptions, specialists: Specialists): string {
+  const classifier = typeof classify === "object" ? Buffer.from(classify.save()).toString("base64") : String(classify);
+  const taught = Object.entries(specialists).map(([type, { description, examples }]) => [type, description, examples]);
+  return digest(classifier, String(policy), JSON.stringify(taught));
 }
 
 function errorOf({ candidate, reason }: Attempt): Routing["errors"] {
@@ -88,7 +125,7 @@ function bestGuess(classifier: Classifier, { text, messages }: RoutedRequest, th
 function embeddedClassifier(
   given: Classifier | undefined,
   specialists: Specialists,
-  model: Model | undefined,
+  { model, errorBudget }: RoutingOptions,
 ): (() => Classifier) | undefined {
   if (given !== undefined) {
     if (!Array.isArray(given?.labels)) refuse("classify is not usable.", "Give a function, or a trained classifier.");
@@ -100,7 +137,8 @@ function embeddedClassifier(
     );
   }
   const [untaught] = Object.entries(specialists).find(([, { examples }]) => !examples?.length) ?? [];
-  if (untaught !== undefined) {
+  // Under a budget, reviewers supply the examples.
+  if (untaught !== undefined && errorBudget === undefined) {
     if (model) return undefined;
     refuse(`Specialist "${untaught}" has no examples.`, "Give it some, or give the flow `classify` or `model`.");
   }

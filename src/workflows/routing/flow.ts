@@ -1,24 +1,23 @@
 import { type Flow, flow } from "../../index.js";
-import { classifyNode } from "./classify.js";
+import { reasonOf, sorterFor } from "./classify.js";
 import { defaultRoutingPolicy } from "./default-policy.js";
 import { finalize, specialistNode, validateDraft } from "./handling.js";
-import { intake, requestOf } from "./intake.js";
+import { intake, requestOf, reviewerQuestion } from "./intake.js";
 import { checkOptions, type RoutingOptions } from "./options.js";
 import { outputOf, type RoutingOutput } from "./output.js";
 import { pendingAction, ROUTES } from "./routes.js";
 import { defaultSpecialists } from "./specialists/index.js";
 import { inputSchema, type Routing, type RoutingInput, type RoutingState, stateSchemaFor } from "./state.js";
 
-const ASK_FOR_MORE = "Our team needs to know more before it can decide. Please add any details that you have.";
-
 /** Sends each request to one specialist, back to the requester, or to a person. With no options it runs locally. */
 export function routingFlow(options: RoutingOptions = {}): Flow<RoutingInput, RoutingState, RoutingOutput> {
   const { policy = defaultRoutingPolicy, validate, limits } = options;
   const specialists = options.specialists ?? defaultSpecialists;
   checkOptions(options, specialists);
+  const { classify, learn } = sorterFor(options, specialists);
   return flow("routing", {
     input: inputSchema,
-    state: stateSchemaFor(Boolean(options.specialists ?? options.policy ?? validate)),
+    state: stateSchemaFor(Boolean(options.specialists ?? options.policy ?? validate), Object.keys(specialists)),
     output: (s, run) => outputOf(s, run, specialists),
     priority: (s) =>
       s.verdict?.advice ? "critical" : s.verdict?.needs_human || s.verdict?.restricted ? "high" : "normal",
@@ -26,7 +25,21 @@ export function routingFlow(options: RoutingOptions = {}): Flow<RoutingInput, Ro
     limits,
   })
     .node("intake", (s, ctx) => intake(s, ctx, policy, specialists))
-    .node("classify", classifyNode(options, specialists))
+    .node("classify", classify)
+    .review("check_type", {
+      show: (s) => ({ message: requestOf(s).text, type: s.classification?.type, likely: s.classification?.likely }),
+      reason: reasonOf,
+      edits: "chosen_type",
+      timeout: "24h",
+      labels: {
+        approve: "the type is right: go on to its specialist",
+        edit: "go on with the type that you give",
+        reject: "no specialist fits: ask the requester what they need",
+        escalate: "hand the request to a person",
+        request_more_info: "ask the requester; your note is sent as the question",
+      },
+    })
+    .node("learn_type", learn)
     .node("specialist", specialistNode(specialists))
     .node("validate", (s, ctx) => validateDraft(s, ctx, specialists, validate))
     .review("approval", {
@@ -38,7 +51,7 @@ export function routingFlow(options: RoutingOptions = {}): Flow<RoutingInput, Ro
         request_more_info: "ask the requester; your note is sent as the question",
       },
     })
-    .node("ask_for_reviewer", (_, ctx) => ({ reviewer_question: ctx.answer?.note?.trim() || ASK_FOR_MORE }))
+    .node("ask_for_reviewer", (_, ctx) => reviewerQuestion(ctx))
     .node("finalize", (s, ctx) => finalize(s, ctx, specialists))
     .routes("intake", ROUTES);
 }

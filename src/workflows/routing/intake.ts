@@ -5,6 +5,7 @@ import { messageOf, parsed, TOOL_TIMEOUT } from "../support/tools.js";
 import type { RoutedRequest, RoutingOptions, Specialists } from "./options.js";
 import { type Patch, type Routing, type RoutingInput, runSchema, type Stage, verdictSchema } from "./state.js";
 
+const ASK_FOR_MORE = "Our team needs to know more before it can decide. Please add any details that you have.";
 const HEALTH_TIMEOUT = "5s";
 const RUN_FIELDS = Object.keys(runSchema.shape) as (keyof typeof runSchema.shape)[];
 
@@ -21,6 +22,10 @@ export function requestOf({ messages, input, retry_count }: Routing): RoutedRequ
 
 export function failure(s: Pick<Routing, "errors">, stage: Stage, error: unknown): Patch {
   return { failed: stage, errors: [...s.errors, { node: stage, message: messageOf(error) }] };
+}
+
+export function reviewerQuestion({ answer }: Context): Patch {
+  return { reviewer_question: answer?.note?.trim() || ASK_FOR_MORE };
 }
 
 export async function intake(

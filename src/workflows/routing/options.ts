@@ -56,6 +56,8 @@ export interface RoutingOptions {
   ) => Awaitable<boolean | { readonly success: boolean; readonly error?: unknown }>;
   /** A type is accepted from this confidence up. By default 0.75. */
   readonly threshold?: number;
+  /** The share of the requests that no person sees which may go to the wrong specialist. The rest go to a reviewer. */
+  readonly errorBudget?: number;
   /** Asked when `classify` is unsure. */
   readonly model?: Model;
   readonly limits?: {
@@ -66,7 +68,7 @@ export interface RoutingOptions {
   };
 }
 
-const OPTIONS = ["policy", "classify", "specialists", "validate", "threshold", "model", "limits"];
+const OPTIONS = ["policy", "classify", "specialists", "validate", "threshold", "errorBudget", "model", "limits"];
 const SPECIALIST_OPTIONS = ["description", "examples", "healthy", "handle", "schema", "act", "idempotent"];
 
 export function checkOptions(options: RoutingOptions, specialists: Specialists): void {

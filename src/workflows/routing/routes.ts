@@ -10,6 +10,11 @@ const BEFORE_CLASSIFYING = [
   { when: (s: Routing) => isBlank(s.input.input), to: "RETRY", reason: "blank_input" },
 ] as const;
 
+const ONCE_TYPED = [
+  { when: (s: Routing) => s.classification?.type === UNKNOWN, to: "RETRY", reason: "unknown_type" },
+  { when: isUnhealthy, to: "ESCALATE", reason: "specialist_unhealthy" },
+] as const;
+
 const ASK = { when: (s: Routing) => s.result?.question !== undefined, to: "RETRY", reason: "needs_details" } as const;
 
 export const ROUTES = {
@@ -17,9 +22,24 @@ export const ROUTES = {
   classify: {
     rules: [
       { when: (s: Routing) => s.failed === "classification", to: "RETRY", reason: "classification_failed" },
+      { when: (s: Routing) => s.under_review !== undefined, to: "check_type", reason: "error_budget" },
       { when: isUnsure, to: "RETRY", reason: "low_confidence" },
-      { when: (s: Routing) => s.classification?.type === UNKNOWN, to: "RETRY", reason: "unknown_type" },
-      { when: isUnhealthy, to: "ESCALATE", reason: "specialist_unhealthy" },
+      ...ONCE_TYPED,
+    ],
+    otherwise: "specialist",
+  },
+  check_type: {
+    approve: "learn_type",
+    reject: "learn_type",
+    escalate: "learn_type",
+    request_more_info: "learn_type",
+    timeout: "check_type",
+  },
+  learn_type: {
+    rules: [
+      { when: (s: Routing) => s.reviewer_question !== undefined, to: "RETRY", reason: "needs_details" },
+      { when: (s: Routing) => s.classification?.accepted !== true, to: "ESCALATE", reason: "escalated" },
+      ...ONCE_TYPED,
     ],
     otherwise: "specialist",
   },

@@ -79,18 +79,22 @@ export const stateSchema = runSchema.extend({
   messages: z.array(z.string()).default([]),
   /** Those of the event that began the request. */
   ids: z.object({ eventId: z.string(), traceId: z.string(), correlationId: z.string() }).optional(),
+  /** Under an error budget, while a person checks the type: the chain's result, and the field that they edit. */
+  under_review: z.unknown().optional(),
+  chosen_type: z.string().optional(),
   retry_count: z.int().default(0),
   completed_actions: z.array(z.object({ type: z.string(), name: z.string(), confirmation: z.string() })).default([]),
   earlier_runs: z.array(runSchema).default([]),
 });
 
 /** A run that began under the user's own code is stranded, not continued, by a command line that lacks it. */
-export function stateSchemaFor(hasOwnCode: boolean): z.ZodType<RoutingState> {
+export function stateSchemaFor(hasOwnCode: boolean, types: readonly string[]): z.ZodType<RoutingState> {
   const builtIn = z.literal(
     "built_in",
     "the run needs the flow that has your policy and specialists; load it with --config",
   );
   return stateSchema.extend({
+    chosen_type: z.enum([...types, UNKNOWN]).optional(),
     code: hasOwnCode ? z.enum(["built_in", "own"]).default("own") : builtIn.default("built_in"),
   });
 }

@@ -16,6 +16,7 @@ import {
 } from "./state.js";
 import { openTicket } from "./tickets.js";
 import type { SupportOptions } from "./tools.js";
+import { voucherFor } from "./vouch.js";
 
 const OPTIONS: readonly string[] = [
   "classify",
@@ -25,6 +26,7 @@ const OPTIONS: readonly string[] = [
   "redact",
   "policy",
   "model",
+  "errorBudget",
 ];
 
 function needsTicket({ outcome }: Support): boolean {
@@ -37,6 +39,7 @@ export function supportFlow(options: SupportOptions = {}): Flow<SupportInput, Su
   if (options.classify && typeof options.classify !== "function") checkLabels(options.classify);
   const [consult, draft] = options.model === undefined ? [] : [consultant(options.model), drafter(options.model)];
   const policy = readPolicy(options.policy);
+  const voucher = options.errorBudget === undefined ? undefined : voucherFor(options);
   return flow("support", {
     input: inputSchema,
     state: stateSchemaFor(options.createTicket !== undefined),
@@ -49,7 +52,10 @@ export function supportFlow(options: SupportOptions = {}): Flow<SupportInput, Su
     .node("classify_request", (s, ctx) => classify(s, ctx, options, consult))
     .node("troubleshoot_issue", (s, ctx) => troubleshootIssue(s, ctx, options, draft))
     .node("build_agent_recommendation", recommend)
-    .node("assess_handoff_need", assessHandoff)
+    .node("assess_handoff_need", (s, ctx) => {
+      const assessed = assessHandoff(s);
+      return voucher && !assessed.escalation_reasons ? voucher.vouch(s, ctx) : assessed;
+    })
     .node("redact_review_payload", (s, ctx) => redactReviewRequest(s, ctx, options))
     .review("request_human_review", {
       show: (s) => s.review_request_redacted,
@@ -65,7 +71,10 @@ export function supportFlow(options: SupportOptions = {}): Flow<SupportInput, Su
       },
     })
     .node("apply_human_decision", applyDecision)
-    .node("record_review_outcome", recordOutcome)
+    .node("record_review_outcome", async (s, ctx) => {
+      await voucher?.learn(s, ctx);
+      return recordOutcome(s, ctx);
+    })
     .node("create_ticket", (s, ctx) => openTicket(s, ctx, options))
     .node("finalize", finalize)
     .routes("preprocess_input", {

@@ -31,6 +31,8 @@ export const stateSchema = z.object({
   recommendation: z.string().trim().min(1, "must not be blank").optional(),
   recommended_step: stepSchema.optional(),
   escalation_reasons: z.array(z.string()).default([]),
+  /** The result of the error budget's chain, if that is why a person is asked. */
+  under_review: z.unknown().optional(),
   review_request: z.record(z.string(), z.unknown()).optional(),
   review_request_redacted: z.unknown().optional(),
   human_response: z.object({ decision: decisionSchema, by: z.string(), note: z.string().optional() }).optional(),

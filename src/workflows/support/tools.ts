@@ -50,6 +50,8 @@ export interface SupportOptions {
   /** Your own masking of the review request. The built-in redactor runs after it. */
   readonly redact?: (request: Readonly<Record<string, unknown>>, call: ToolCall) => Awaitable<unknown>;
   readonly policy?: Partial<SupportPolicy>;
+  /** The share of the replies that no person sees which a reviewer would have changed. The policy still comes first. */
+  readonly errorBudget?: number;
 }
 
 export const TOOL_TIMEOUT = "60s";
