@@ -11,7 +11,7 @@ export function requireWhole(reply: Reply, settings: ModelSettings): void {
 export function faultOf(reply: Reply, settings: ModelSettings): SurefootError | undefined {
   const { text, finishReason, toolCalls } = reply;
   const { modelId } = settings.model;
-  if (finishReason === "length" || finishReason === "error") return truncated(reply, settings);
+  if (["length", "error", "interrupted"].includes(finishReason)) return truncated(reply, settings);
   if (finishReason === "content-filter") {
     return new SurefootError("output_refused", `${modelId} refused to answer.`, "Have a person look at the request.");
   }

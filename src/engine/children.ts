@@ -13,7 +13,7 @@ import { forkStart } from "./forking.js";
 import type { Job } from "./job.js";
 import { hasEnded, viewOf } from "./run.js";
 import { poolsForChildren } from "./spend-pools.js";
-import { firstStart, latestRunIn, replyStart } from "./starting.js";
+import { digestOfInput, firstStart, latestRunIn, replyStart } from "./starting.js";
 import { park } from "./waits.js";
 
 interface Planned extends Child {
@@ -29,8 +29,7 @@ export async function runChildren(job: Job, node: ChildrenNode): Promise<void> {
   let children: (RunRecord | undefined)[];
   try {
     const plan = await planChildren(job, node);
-    const last = plan.slice(-NAMED).map(({ first }) => first.ids.requestId);
-    if (!log.run.parked) log.add({ type: "spawned", count: plan.length, last });
+    commitTo(plan, log);
     children = await inParallel(plan, node.concurrency, (planned) => runChild(job, planned));
   } catch (error) {
     // The parent has lost its hold or its database, and its next worker goes on from the children's rows.
@@ -52,7 +51,8 @@ async function planChildren(job: Job, node: ChildrenNode): Promise<Planned[]> {
   for (const child of node.spawn(viewOf(run))) {
     const first = await firstStart(child.flow, child.input, { traceId, correlationId });
     // A child's request is the same in every run of the parent's, so that a reply or a fork repeats none of its effects.
-    const identity = child.role ?? digest(encode(first.input));
+    // The input is taken as given, since a schema may fill in a random or timed default.
+    const identity = child.role ?? digestOfInput(child.input) ?? digest(encode(first.input));
     seen.set(identity, (seen.get(identity) ?? 0) + 1);
     const place = digest(
       requestId,
@@ -66,6 +66,17 @@ async function planChildren(job: Job, node: ChildrenNode): Promise<Planned[]> {
     plan.push({ ...child, first: { ...first, ids, parent, caller: run.start.caller } });
   }
   return plan;
+}
+
+/** The plan is made anew after each wait or crash. Another one would start the same work a second time. */
+function commitTo(children: readonly Planned[], log: RunLog): void {
+  const requests = children.map(({ first }) => first.ids.requestId);
+  const plan = digest(requests.join());
+  if (log.run.plan === undefined)
+    log.add({ type: "spawned", plan, count: requests.length, last: requests.slice(-NAMED) });
+  if (log.run.plan === plan) return;
+  const problem = `The inputs of "${log.run.node}" have changed since its children were started.`;
+  throw new SurefootError("invalid_input", problem, "Make them from the state alone: no clock, no random values.");
 }
 
 /** Resolves with the child if it has ended. One that waits gives up its place to the next. */

@@ -15,7 +15,7 @@ import type { Database } from "../stores/database-option.js";
 import { openStore } from "../stores/open-store.js";
 import { type DecisionRecord, decisionLog } from "./decision-log.js";
 import type { Erasure } from "./erasure.js";
-import { inFamily, withChildrenSpend } from "./family.js";
+import { escalationsOf, inFamily, withChildrenSpend } from "./family.js";
 import { findStranded, type StrandedRun } from "./find-stranded.js";
 import type { Flows } from "./flows.js";
 import { type ForkOptions, forkStart } from "./forking.js";
@@ -132,10 +132,12 @@ export class Engine {
     );
     const start = await forkStart(this.known.required(run), await this.journal.read(runId), latest, options);
     const log = await enqueue(this.journal, await inFamily(this.journal, latest, start));
-    if (options.by !== undefined && latest.isReviewOpen) {
+    if (options.by !== undefined) {
       const answer = { decision: "approve", by: options.by, note: `Continued as ${log.id}.` } as const;
-      // The fork stands whether or not this person may close the item.
-      await this.reviews.decide(latest.review?.id as string, answer).catch(() => {});
+      const isContinued = latest.start.ids.runId === runId && options.from === undefined;
+      const open = await escalationsOf(this.journal, latest, isContinued);
+      // The fork stands whether or not this person may close the items.
+      await Promise.allSettled(open.map((id) => this.reviews.decide(id, answer)));
     }
     return this.advance(log.id, { detach });
   }

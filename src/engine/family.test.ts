@@ -107,3 +107,26 @@ it("lets a sleeping run that is sent an early event sleep on", async () => {
   await sleep(700);
   expect((await engine.history(id)).filter(({ type }) => type === "parked").length).toBeLessThanOrEqual(2);
 });
+
+it("closes the escalations of the children that a fork continues", async () => {
+  const engine = await open(parent(failingOnce(), undefined));
+  const { id } = await engine.run("parent", [1, 2]);
+  expect(await engine.reviews.list()).toHaveLength(2);
+  expect([(await engine.fork(id, { by: "ana" })).exit, await engine.reviews.list()]).toEqual(["SUCCESS", []]);
+});
+
+it.each([
+  ["a default in the child's schema", () => ({}), "completed"],
+  ["the map's own inputs", () => ({ n: Math.random() }), "node_failed"],
+])("starts no child twice though %s is random", async (_, item, reason) => {
+  const inner = flow("inner", { input: z.object({ n: z.number().default(Math.random) }), state: schemas.state })
+    .review("check", { show: () => "" })
+    .routes("check", { check: { approve: "SUCCESS", reject: "SUCCESS" } });
+  const outer = flow("outer", schemas)
+    .map("each", inner, { inputs: () => [item()], merge: () => {} })
+    .routes("each", { each: { to: "SUCCESS", reason: "completed" } });
+  const engine = await open(outer);
+  const { id, reviewId } = await engine.run(outer, {});
+  await approve(engine, reviewId);
+  expect([(await engine.wait(id)).reason, (await engine.list({ parentId: id })).length]).toEqual([reason, 1]);
+});

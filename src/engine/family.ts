@@ -32,3 +32,16 @@ export async function inFamily(journal: Journal, last: RunRecord, next: Started)
   const problem = `Run ${ids.runId} spent under the cap of its parent, ${parent.runId}, which no longer waits for it.`;
   throw new SurefootError("run_ended", problem, "Continue the parent, or fork this run with a spend limit of its own.");
 }
+
+/** The escalations that continuing a run deals with: its own, and those of the children that made it fail. */
+export async function escalationsOf(journal: Journal, run: RunRecord, withChildren: boolean): Promise<string[]> {
+  const ids = run.isReviewOpen && run.review ? [run.review.id] : [];
+  if (!withChildren || run.position.reason !== "child_failed") return ids;
+  for (const { id, erased } of await journal.store.runs({ parentId: run.start.ids.runId, exit: "ESCALATE" })) {
+    const child = erased ? undefined : (await journal.open(id)).run;
+    // An earlier node may have tolerated a child, which is not continued.
+    if (child && (child.start.parent?.step ?? 0) >= run.steps - 1)
+      for (const reviewId of await escalationsOf(journal, child, true)) ids.push(reviewId);
+  }
+  return ids;
+}

@@ -111,7 +111,7 @@ export function startOf(
 }
 
 /** A schema may turn what cannot be stored into what can. Such inputs are compared after the schema only. */
-function digestOfInput(given: unknown): string | undefined {
+export function digestOfInput(given: unknown): string | undefined {
   try {
     return digest(encode(given));
   } catch {

@@ -86,7 +86,7 @@ export class TextWriter {
 
 /** Writes for one node, step or span. What comes once it or an enclosing one has ended is dropped. */
 export class Pen {
-  private isClosed = false;
+  isClosed = false;
   private own: Part | undefined;
   /** Its own part, and those of the pens inside it. */
   private parts: Part[] | undefined;

@@ -115,6 +115,7 @@ const RIGHT = {
   "a subflow's output": `order.subflow("a", double, { input: (s) => s.amount, merge: (r) => ({ amount: r.exit === "SUCCESS" ? r.output.twice : r.input }) })`,
   "branches by name": `order.parallel("a", { x: double, y: double }, { inputs: (s) => ({ x: s.amount, y: 2 }), merge: ({ x, y }) => ({ amount: x.state.n + y.state.n }) })`,
   "a map's results": `order.map("a", double, { inputs: (s) => s.tags.map(Number), merge: (all, s) => ({ tags: [...s.tags, ...all.map((r) => r.state.n.toFixed())] }) })`,
+  "no patch to an empty state": `flow("f", { input: z.string(), state: z.object({}) }).node("a", async () => {}).node("b", async (_, ctx) => void (await ctx.alert("x"))).node("c", async (_, ctx) => { await ctx.alert("x"); })`,
   "Valibot schemas": `withValibot.node("a", (s) => ({ amount: s.amount + s.input.length }))`,
   "sixty nodes": `order${Array.from({ length: 60 }, (_, n) => `.node("n${n}", (s) => ({ amount: s.amount + 1 }))`).join("")}`,
 };

@@ -36,7 +36,14 @@ type Fault<P, S> = P extends object
   : P extends void
     ? never
     : "A node returns an object of state fields, or nothing";
-type Checked<P, S> = 0 extends 1 & P ? unknown : [Fault<P, S>] extends [never] ? unknown : Fault<P, S>;
+// While a callback's parameters are still being typed, `P` is all of `Patch`, which has nothing to check.
+type Checked<P, S> = 0 extends 1 & P
+  ? unknown
+  : [Patch<S>] extends [P]
+    ? unknown
+    : [Fault<P, S>] extends [never]
+      ? unknown
+      : Fault<P, S>;
 
 type Fresh<K extends string, Taken> = K extends Taken | Exit ? `Name already used: ${K}` : K;
 

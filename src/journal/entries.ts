@@ -77,8 +77,8 @@ export type Entry =
   | { readonly type: "claimed"; readonly worker: string }
   | { readonly type: "released" }
   | { readonly type: "parked"; readonly reason: Parking; readonly at: number; readonly wakeAt?: number }
-  /** `last` holds the request IDs of the last few children. */
-  | { readonly type: "spawned"; readonly count: number; readonly last: readonly string[] }
+  /** `plan` is a digest of the children's request IDs, and `last` holds the last few. */
+  | { readonly type: "spawned"; readonly plan: string; readonly count: number; readonly last: readonly string[] }
   | { readonly type: "text"; readonly part: string; readonly text: string }
   | { readonly type: "retracted"; readonly parts: readonly string[] }
   | { readonly type: "children_spent"; readonly nanos: number }

@@ -27,6 +27,8 @@ export interface RunRecord {
   /** When the run first parked at the current node, and until when. */
   parked?: { readonly at: number; readonly wakeAt?: number };
   parkedMs: number;
+  /** Identifies the children that the current node has started. */
+  plan?: string;
   /** How many events or sets of children each node has used up. */
   readonly taken: Map<string, number>;
   /** Takeovers from dead workers since the run last made progress. */
@@ -127,6 +129,9 @@ export function apply(run: RunRecord, entry: Entry): void {
       run.parked ??= { at: entry.at, wakeAt: entry.wakeAt };
       run.recoveries = 0;
       break;
+    case "spawned":
+      run.plan = entry.plan;
+      break;
     case "children_spent":
       run.spentNanos += entry.nanos;
       run.childrenNanos += entry.nanos;
@@ -141,6 +146,7 @@ export function apply(run: RunRecord, entry: Entry): void {
       run.routeReason = entry.reason;
       run.steps++;
       run.parked = undefined;
+      run.plan = undefined;
       run.parkedMs += entry.parkedMs ?? 0;
       if (entry.took) run.taken.set(entry.node, (run.taken.get(entry.node) ?? 0) + 1);
       run.workedMs += entry.ms;
