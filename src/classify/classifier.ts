@@ -1,5 +1,6 @@
 import { SurefootError } from "../core/errors.js";
 import { type Corpus, EMPTY, type Example, withExamples } from "./corpus.js";
+import { barsFor } from "./dominance.js";
 import { featuresOf } from "./features.js";
 import { fromBytes, toBytes } from "./saved.js";
 import { LinearSvm } from "./svm.js";
@@ -28,7 +29,7 @@ export interface Classifier<Label extends string = string> {
   save(): Uint8Array;
 }
 
-/** Confidence is a softmax over the labels' scores and one fixed score that stands for "none of these". */
+/** Confidence is a softmax over the labels' scores and one that stands for "none of these". */
 const SHARPNESS = 6;
 const NONE_SCORE = -0.5;
 /** 256 MiB. */
@@ -61,7 +62,8 @@ function* fitModel<Label extends string>(corpus: Corpus, known?: Float32Array): 
   const shares = known ?? (yield* svm.train(vectors, targets));
   // After training too, so that a loaded model rounds exactly as the one that was saved.
   yield* svm.restore(vectors, shares);
-  return classifierOf(corpus, shares, tfIdf, svm);
+  const bars = yield* barsFor(svm, vectors, targets, shares, NONE_SCORE);
+  return classifierOf(corpus, shares, tfIdf, svm, bars);
 }
 
 function classifierOf<Label extends string>(
@@ -69,15 +71,21 @@ function classifierOf<Label extends string>(
   shares: Float32Array,
   { vectorize }: TfIdf,
   svm: LinearSvm,
+  bars: readonly number[],
 ): Classifier<Label> {
   const labels = Object.freeze([...corpus.labels]) as readonly Label[];
   const scores = new Float64Array(labels.length);
+  const oddsOf = (score: number): number => Math.exp(SHARPNESS * (score - NONE_SCORE));
+  const oddsOfNone = bars.map(oddsOf);
 
   function predictAll(text: string): Prediction<Label>[] {
     svm.score(vectorize(featuresOf(checkedText(text))), scores);
-    const odds = corpus.labels.map((_, number) => Math.exp(SHARPNESS * ((scores[number] as number) - NONE_SCORE)));
-    const total = odds.reduce((sum, value) => sum + value, 1);
-    return odds.map((value, number) => ({ label: corpus.labels[number] as Label, confidence: value / total }));
+    const odds = corpus.labels.map((_, number) => oddsOf(scores[number] as number));
+    const total = odds.reduce((sum, value) => sum + value, 0);
+    return odds.map((value, number) => ({
+      label: corpus.labels[number] as Label,
+      confidence: value / (total + (oddsOfNone[number] as number)),
+    }));
   }
 
   return {
