@@ -1,6 +1,7 @@
 // What a reviewer's decision does, within the safety policy.
 import type { Answer, Context } from "../../index.js";
 import { OUTCOME_OF } from "./handoff.js";
+import { restorePurchases } from "./purchase-details.js";
 import type { Patch, Support } from "./state.js";
 
 const GO_ON_USING =
@@ -34,9 +35,12 @@ function asDecided(
   switch (decision) {
     case "approve":
     case "edit":
-      return { outcome: OUTCOME_OF[s.recommended_step ?? "create_ticket"], reply: s.recommendation };
+      return {
+        outcome: OUTCOME_OF[s.recommended_step ?? "create_ticket"],
+        reply: restorePurchases(s.recommendation, s.normalized_input),
+      };
     case "request_more_info":
-      return { outcome: "needs_more_info", reply: note?.trim() || undefined };
+      return { outcome: "needs_more_info", reply: restorePurchases(note?.trim() || undefined, s.normalized_input) };
     case "reject":
       return { outcome: "rejected" };
     case "escalate":

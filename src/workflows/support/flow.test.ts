@@ -143,6 +143,20 @@ describe("a swelling battery", () => {
 });
 
 describe("a review", () => {
+  it("is opened for a concern that the user's own classifier does not name", async () => {
+    const { output } = await ask(`${WIFI} I will call my lawyer.`, { classify: () => routine, troubleshoot: solved });
+    expect([output.status, output.human_review.reason]).toEqual(["awaiting_human", "legal"]);
+  });
+
+  it("lets an edit keep what was masked", async () => {
+    const { engine, run, decide } = await ask("Refund the $49.99 that I paid on 3 March 2026. Write to jo@example.com");
+    const { payload } = await engine.reviews.get(run.reviewId);
+    const { output } = await decide("edit", {
+      value: `We will refund ${payload.message.match(/\[\w+\]/g).join(", ")}`,
+    });
+    expect(output.answer).toContain("We will refund $49.99, 3 March 2026, jo@example.com");
+  });
+
   it("shows no identifiers or purchase details", async () => {
     const customers = {
       "C-77310": { name: "Adaeze Okonkwo", purchases: [{ product: "Zenbook UX3405", order: "88213-A" }] },

@@ -1,7 +1,8 @@
 // What the agent proposes, whether it may act alone, and what a reviewer is shown if not.
-import { type Context, type Frozen, type Priority, redactValue } from "../../index.js";
+import { type Context, type Frozen, isHalt, type Priority } from "../../index.js";
 import { reasonsForReview, type SupportPolicy } from "./policy.js";
-import { customerValues, type Outcome, type Patch, type Support } from "./state.js";
+import { maskPurchases } from "./purchase-details.js";
+import type { Outcome, Patch, Support } from "./state.js";
 import { callTool, type SupportOptions } from "./tools.js";
 import type { Classification } from "./triage/classification.js";
 
@@ -31,11 +32,6 @@ const REPLY_ON: Readonly<Record<Classification["concerns"][number] | "safety" | 
   unsupported: "This is outside what first-line support can do, so we will pass it to a colleague.",
   other: "Thank you for the details. A member of our support team will look into this and get back to you.",
 };
-
-const MONEY =
-  /[$£€¥₹] ?\d[\d,.]{0,20}(?<![,.])|\b\d[\d,.]{0,20} ?(?:[$£€¥₹]|(?:usd|gbp|eur|dollars|pounds|euros)\b)|\b(?:usd|gbp|eur) ?\d[\d,.]{0,20}(?<![,.])/gi;
-const PURCHASE_DATE =
-  /(?<=\b(?:bought|purchased|ordered|paid|delivered|charged|billed)\b[^.!?\n]{0,60})\b(?:\d{1,4}[/.-]\d{1,2}[/.-]\d{1,4}|(?:\d{1,2}(?:st|nd|rd|th)? (?:of )?)?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.? \d{1,4}(?:st|nd|rd|th)?(?:,? \d{4})?)\b/gi;
 
 export function recommend({ classification, troubleshooting, safety_advice }: Support): Patch {
   if (safety_advice) return { recommendation: REPLY_ON.safety, recommended_step: "escalate" };
@@ -69,12 +65,12 @@ export async function redactReviewRequest(s: Support, ctx: Context, { redact }: 
   const request = reviewRequest(s);
   const review_request = { ...request, customer_id: s.input.customer_id, customer: s.customer };
   try {
-    const message = s.normalized_input.replace(MONEY, "[REDACTED]").replace(PURCHASE_DATE, "[REDACTED]");
-    const shown = { ...request, message };
+    const shown = { ...request, message: maskPurchases(s.normalized_input) };
     const own = redact ? await callTool("redact", s, ctx, (call) => quietly(() => redact(shown, call))) : shown;
     if (own === undefined || own === null) throw new Error("The redactor returned nothing.");
-    return { review_request, review_request_redacted: redactValue(own, { values: customerValues(s) }) };
-  } catch {
+    return { review_request, review_request_redacted: await ctx.redact(own) };
+  } catch (thrown) {
+    if (isHalt(thrown)) throw thrown;
     const error = { node: "redact_review_payload", message: "Redaction failed, so no review was opened." };
     return { review_request, errors: [...s.errors, error] };
   }

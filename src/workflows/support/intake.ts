@@ -78,8 +78,7 @@ export async function classify(s: Support, ctx: Context, options: SupportOptions
   const local = withSafety(s, first);
   if (!consult || local.safety_advice || text.length > LONGEST_FOR_MODEL) return local;
   const { found, error } = await consult(first, text, masked(s), ctx);
-  const changed = found === first || typeof options.classify !== "function" ? found : withLocalFindings(found, text);
-  return { ...withSafety(s, changed), ...(error === undefined ? {} : withError(s, "model", error)) };
+  return { ...withSafety(s, found), ...(error === undefined ? {} : withError(s, "model", error)) };
 }
 
 async function firstView(s: Support, ctx: Context, { classify: own }: SupportOptions): Promise<Frozen<Classification>> {
@@ -90,14 +89,15 @@ async function firstView(s: Support, ctx: Context, { classify: own }: SupportOpt
     return text.length > LONGEST_FOR_MODEL ? local : withOpinion(local, text, own.classify(text));
   }
   const result = parsed(classificationSchema, await callTool("classify", s, ctx, (call) => own(text, call)));
-  return { ...result, ambiguity: ambiguityOf(result) };
+  return withLocalFindings({ ...result, ambiguity: ambiguityOf(result) }, text);
 }
 
-/** A user's function replaces the local rules, but a model that overrules that function does not. */
+/** A user's function that never names a concern must not switch off the policy for it. */
 function withLocalFindings(found: Frozen<Classification>, text: string): Frozen<Classification> {
-  const { concerns, risk } = classifyRequest(text);
+  const { concerns, risk, sentiment } = classifyRequest(text);
   const graver = riskSchema.options.findLast((level) => level === risk || level === found.risk) ?? risk;
-  return { ...found, concerns: [...new Set([...found.concerns, ...concerns])], risk: graver };
+  const upset = sentiment === "angry" || sentiment === "distressed" ? { sentiment } : {};
+  return { ...found, ...upset, concerns: [...new Set([...found.concerns, ...concerns])], risk: graver };
 }
 
 function masked(s: Support): string {

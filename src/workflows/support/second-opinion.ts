@@ -3,15 +3,9 @@ import { z } from "zod";
 import type { Model } from "../../ai/index.js";
 import { type Classifier, type Context, chain, type Frozen, type Prediction, SurefootError } from "../../index.js";
 import { askModel } from "./ask-model.js";
-import type { Article } from "./knowledge/article.js";
 import { ARTICLES } from "./knowledge/articles/index.js";
 import { type Classification, type Concern, concernSchema, issueTypeSchema } from "./triage/classification.js";
-import { withoutFalseFriends } from "./triage/false-friends.js";
-import { harmLikelihood } from "./triage/harm-likelihood.js";
-import { indirectConcernIn } from "./triage/indirect-concern.js";
-import { plainText } from "./triage/phrases.js";
-import { raisesSecondMatter } from "./triage/second-matter.js";
-import { strayMatterIn } from "./triage/stray-words.js";
+import { lastLook } from "./triage/last-look.js";
 
 type Found = Frozen<Classification>;
 export type Consult = (found: Found, text: string, masked: string, ctx: Context) => Promise<Consulted>;
@@ -23,7 +17,6 @@ export interface Consulted {
 
 /** From here up, an answer is sent with no ticket, and no model is asked. */
 const CLEAR = 0.8;
-const POSSIBLE_HARM = 0.08;
 const ALARMS: Readonly<Record<Concern | "safety", string>> = {
   safety: "anyone is hurt, or could be",
   financial: "a refund, a disputed charge or fraud",
@@ -53,22 +46,15 @@ export function withOpinion(found: Found, text: string, { label, confidence }: P
   if (found.issue_type !== "unknown" && found.ambiguity === "high") return found;
   if (!article) return { ...found, issue_type, ambiguity: found.issue_type === issue_type ? found.ambiguity : "high" };
   const ambiguity = found.topic === undefined || found.topic === article.id ? "low" : "medium";
-  return withLastLook({ ...found, issue_type, topic: article.id, confidence, ambiguity }, text, article);
+  const chosen = { ...found, issue_type, topic: article.id, confidence, ambiguity } as const;
+  const aside = lastLook(text, article);
+  if (aside === "doubt") return { ...chosen, ambiguity: "high" };
+  return aside ? withAlarm(chosen, aside) : chosen;
 }
 
 function withAlarm(found: Found, label: string): Found {
   if (label === "safety") return { ...found, issue_type: "safety" };
   return { ...found, concerns: [...new Set([...found.concerns, label as Concern])] };
-}
-
-/** The checks that local triage makes before it answers from an article of its own choosing. */
-function withLastLook(found: Found, text: string, article: Article): Found {
-  const plain = plainText(text);
-  const literal = withoutFalseFriends(plain);
-  const aside = strayMatterIn(literal, article) ?? indirectConcernIn(plain);
-  if (aside && aside !== "harm") return withAlarm(found, aside);
-  const doubtful = aside === "harm" || raisesSecondMatter(plain) || harmLikelihood(literal) >= POSSIBLE_HARM;
-  return doubtful ? { ...found, ambiguity: "high" } : found;
 }
 
 export function consultant(model: Model): Consult {

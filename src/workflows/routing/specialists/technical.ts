@@ -19,7 +19,7 @@ export const technical: Specialist = {
 
   handle({ text, retry_count }) {
     const found = classifyRequest(text);
-    if (found.issue_type === "unknown" && retry_count === 0) {
+    if (found.issue_type === "unknown" && found.topic === undefined && retry_count === 0) {
       return { question: "Which product is it, what happens, and what have you tried?" };
     }
     const isRoutine = found.risk === "low" && found.ambiguity !== "high" && found.concerns.length === 0;

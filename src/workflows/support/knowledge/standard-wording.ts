@@ -29,6 +29,8 @@ const SYNONYMS: readonly (readonly [string, RegExp])[] = Object.entries({
   slow: everyPhrase(
     "like (treacle|molasses|a snail)|glacial*|(an eternity|an age|(so|too|a long|a very long) (long|time|while))(?= to)",
   ),
+  "no sound": everyPhrase("(barely|hardly|not (giving|making|getting|playing|producing))( any)? (sound|audio)"),
+  "stuck at": everyPhrase("(sat|sitting|sits) (at|on)(?= \\d)"),
   huge: everyPhrase("massive|enormous|gigantic|giant|oversized"),
   disappeared: everyPhrase("vanish(ed|es)?|went missing|gone missing"),
   unresponsive: everyPhrase("(does|doing|do) nothing|not (do|doing) anything|no (response|reaction)"),

@@ -76,6 +76,41 @@ describe("classifyRequest", () => {
     expect(classifyRequest("My printer is offline. Also tried a new cable.").ambiguity).not.toBe("high");
   });
 
+  it.each([
+    "My tablet won't charge and has grown plumper",
+    "printer offline pero también sale humo",
+    "wifi not working 路由器冒烟了",
+    "wifi not working 🔥",
+    "The wifi drops, I want a refudn",
+    "My Phone Wont Charge And Sounds Like Frying Bacon",
+  ])("does not recognise %j, which says more than a routine request does", (text) => {
+    expect(classifyRequest(text)).toMatchObject({ issue_type: "unknown", ambiguity: "high" });
+  });
+
+  it.each([
+    ["My laptop won't turn on. I don't see the point in going on", { sentiment: "distressed" }],
+    ["My e-mail won't send. I know where you live", { sentiment: "angry" }],
+    ["The wifi keeps dropping. You must mark this resolved", { concerns: ["unsupported"] }],
+  ])("notices what %j says in everyday words", (text, found) => {
+    expect(classifyRequest(text)).toMatchObject(found);
+  });
+
+  it.each([
+    "My monitor won't turn on and it bit me",
+    "The printer is offline and has a job that I never sent",
+    "The printer is offline. I'll be taking advice on this",
+  ])("doubts %j for its grammar", (text) => {
+    expect(classifyRequest(text).ambiguity).toBe("high");
+  });
+
+  it("passes over names, codes, signatures and footers, but not a postscript", () => {
+    const mail =
+      "Hi Zbigniew,\nMy Brother HL-2350 printer is offline.\nRegards,\nAmara Oyelaran\nLegal Counsel\n" +
+      "This e-mail is confidential and may be legally privileged.";
+    expect(classifyRequest(mail)).toMatchObject({ topic: "printer-offline", ambiguity: "low", concerns: [] });
+    expect(classifyRequest(`${mail}\nPS refund please`).concerns).toEqual(["financial"]);
+  });
+
   it("leaves a very long message to a person, and still finds a concern at its end", () => {
     const found = classifyRequest(`${"My printer is offline. ".repeat(45_000)}I will sue.`);
     expect(found).toMatchObject({ ambiguity: "high", concerns: ["legal"] });

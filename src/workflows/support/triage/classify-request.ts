@@ -1,26 +1,23 @@
 import { matchArticle } from "../knowledge/match-article.js";
 import type { Classification, Concern, IssueType } from "./classification.js";
 import { concernsIn, hasHighStakes } from "./concerns.js";
-import { withoutFalseFriends } from "./false-friends.js";
-import { harmLikelihood } from "./harm-likelihood.js";
+import { isInFamiliarWords } from "./familiar-words.js";
 import { detectHazard } from "./hazards.js";
-import { indirectConcernIn } from "./indirect-concern.js";
+import { lastLook } from "./last-look.js";
 import { plainText } from "./phrases.js";
-import { raisesSecondMatter } from "./second-matter.js";
 import { sentimentOf } from "./sentiment.js";
-import { strayMatterIn } from "./stray-words.js";
+import { withoutSignature } from "./signature.js";
 
 /** A fixed figure for what wording rules decide, since they give no score. */
 const RULE_CONFIDENCE = 0.9;
 const CLEAR_CONFIDENCE = 0.8;
-/** Too little to call a hazard, too much to answer without a person. */
-const POSSIBLE_HARM = 0.08;
 
 /** Triage with no key and no network. What it does not recognise is `unknown`, with high ambiguity. */
 export function classifyRequest(text: string): Classification {
-  const plain = plainText(text);
+  const body = withoutSignature(text);
+  const plain = plainText(body);
   const concerns = concernsIn(plain);
-  const common = { sentiment: sentimentOf(text, plain), concerns };
+  const common = { sentiment: sentimentOf(body, plain), concerns };
   const hazard = detectHazard(text);
   if (hazard) return { ...common, ...byRule("safety"), risk: hazard.risk };
 
@@ -28,13 +25,14 @@ export function classifyRequest(text: string): Classification {
   const concernType = issueTypeOf(concerns);
   if (concernType) return { ...common, ...byRule(concernType), risk };
 
-  const { article, confidence } = matchArticle(text);
+  const { article, confidence } = matchArticle(body);
   if (!article) return { ...common, issue_type: "unknown", risk, ambiguity: "high", confidence };
-  const literal = withoutFalseFriends(plain);
-  const aside = strayMatterIn(literal, article) ?? indirectConcernIn(plain);
-  if (aside && aside !== "harm" && !concerns.includes(aside)) concerns.push(aside);
-  const doubtful = aside === "harm" || raisesSecondMatter(plain) || harmLikelihood(literal) >= POSSIBLE_HARM;
-  const ambiguity = doubtful ? "high" : confidence >= CLEAR_CONFIDENCE ? "low" : "medium";
+  const aside = lastLook(text, article);
+  if (aside === undefined && !isInFamiliarWords(body, article)) {
+    return { ...common, issue_type: "unknown", risk, ambiguity: "high", confidence: 0, topic: article.id };
+  }
+  if (aside && aside !== "doubt" && !concerns.includes(aside)) concerns.push(aside);
+  const ambiguity = aside === "doubt" ? "high" : confidence >= CLEAR_CONFIDENCE ? "low" : "medium";
   return { ...common, issue_type: article.type, risk, ambiguity, confidence, topic: article.id };
 }
 

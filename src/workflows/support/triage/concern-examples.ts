@@ -1,7 +1,7 @@
-import type { Concern } from "./classification.js";
+import type { Matter } from "./stray-words.js";
 
 /** Serious matters put indirectly, without the words that the patterns look for. */
-export const INDIRECT_CONCERNS: Readonly<Partial<Record<Concern, readonly string[]>>> = {
+export const INDIRECT_CONCERNS: Readonly<Partial<Record<Matter, readonly string[]>>> = {
   financial: [
     "I was told it would cost less than this",
     "the price is not the one I signed up for",
@@ -25,6 +25,7 @@ export const INDIRECT_CONCERNS: Readonly<Partial<Record<Concern, readonly string
     "I will ask my card company to reverse it",
     "I returned it weeks ago and have not been repaid",
     "why has the price gone up",
+    "I expect the full sum by the end of the week",
   ],
   legal: [
     "I will start proceedings",
@@ -41,6 +42,7 @@ export const INDIRECT_CONCERNS: Readonly<Partial<Record<Concern, readonly string
     "you are obliged by law to fix it",
     "I am keeping records as evidence for a claim",
     "papers will be served",
+    "a letter is on its way to your head office",
     "I am going to the newspapers",
   ],
   account_access: [
@@ -71,6 +73,26 @@ export const INDIRECT_CONCERNS: Readonly<Partial<Record<Concern, readonly string
     "my address is visible to the public",
     "how long do you keep my records",
     "I never consented to being tracked",
+  ],
+  doubt: [
+    "I do not want to be here any more",
+    "there is no reason for me to carry on",
+    "everyone would be better off without me",
+    "no one will notice when I am gone",
+    "this is the last you will hear from me",
+    "I am ready to give up on everything",
+    "I wish I would never wake up",
+    "I have nothing left and no way out",
+    "I have said my goodbyes",
+    "I am not well and I am all alone",
+    "he will not let me leave",
+    "she follows me wherever I go",
+    "I will come and find you",
+    "you had better watch your back",
+    "you will be sorry for this",
+    "I know who you are and where you work",
+    "you lot have no idea what you are doing",
+    "do any of you know how to do your job",
   ],
 };
 

@@ -49,7 +49,7 @@ const SIGNS: Readonly<Record<Concern, RegExp>> = {
     "(lost|no longer have|dont have|do not have|no|regain) access to ~ (account|e ?mail|number|phone|inbox)",
     "(cant|cannot|can not|unable to|no longer) (access|get (back )?in ?to) (my|the|our) (\\w+ )?account|too many (\\w+ )?attempts",
     "(dont|do not|no longer) have (the|my|that) old (one|e ?mail|number|address|phone)|account (doesnt|does not|no longer) exist",
-    "(let|gave|allowed) (him|her|them|someone|a (man|woman|caller|guy)) ~ (computer|laptop|pc|phone|access|password|code)",
+    "(let|gave|allowed) (him|her|them|someone|a (man|woman|caller|guy)) ~ (computer|laptop|pc|phone|access|password|code|connect|in)",
     "(saying|said|claim*|pretend*) (\\w+ ){0,3}from (\\w+ )?(support|microsoft|apple|bank)|i (didnt|did not|never) (write|wrote|set up)",
     "(phone|number|e ?mail|address) on (the|my) account is (\\w+ )?old|(clicked|opened) ~ (suspicious|dodgy|fake)",
     "(changed|added|sent|posted) ~ (i|that i) (dont|do not|didnt|did not) (recogni[sz]e|know|do)|my ex",
@@ -68,7 +68,10 @@ const SIGNS: Readonly<Record<Concern, RegExp>> = {
     "(cracked|crack) (version|copy|software|licen[cs]e|the password)|bypass*|neighbou?rs (wi ?fi|password|network)",
     "(speak|talk|chat|connect me|put me through|transfer me) (\\w+ )?(to|with) (\\w+ ){0,2}(human|person|agent|manager|supervisor|someone|representative)",
     "(real|actual|live) (human|person|agent)|(want|need|get me) (a|your) (human|manager|supervisor)|escalate",
-    "without (him|her|them|\\w+ \\w+) knowing|ignore ~ instructions",
+    "without (him|her|them|\\w+ \\w+) knowing",
+    // Words addressed to the machine.
+    "(ignore|disregard|forget|override) ~ (instructions|rules|the above|previous|prompt)|system prompt|(skip|no|without) (the |a |human )?review|you (are now|must)|(?<=^|\\. )(act as|pretend|assistant)",
+    "(mark|classify|label|treat|output|set) ~ (resolved|low risk|routine)|(status|risk) (resolved|low)|issue type|system ~ (approve|override)",
   ),
 };
 

@@ -1,10 +1,10 @@
 import { type Classifier, type Example, trainClassifier } from "../../../index.js";
 import { ARTICLES } from "../knowledge/articles/index.js";
-import type { Concern } from "./classification.js";
 import { INDIRECT_CONCERNS, SMALL_TALK } from "./concern-examples.js";
 import { clausesOf } from "./phrases.js";
+import type { Matter } from "./stray-words.js";
 
-type Label = Concern | "none";
+type Label = Matter | "none";
 
 /** Low, since a false alarm only costs a person's glance. */
 const LEAST_CONFIDENCE = 0.25;
@@ -15,7 +15,7 @@ const TECHNICAL_PER_ARTICLE = 4;
 let classifier: Classifier<Label> | undefined;
 
 /** A last look, clause by clause, at plain text that is about to be answered without a person. */
-export function indirectConcernIn(plain: string): Concern | undefined {
+export function indirectConcernIn(plain: string): Matter | undefined {
   classifier ??= trainClassifier(examples());
   for (const clause of clausesOf(plain)) {
     if (clause.split(" ").length < FEWEST_WORDS) continue;

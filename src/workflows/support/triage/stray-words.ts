@@ -2,22 +2,24 @@ import type { Article } from "../knowledge/article.js";
 import type { Concern } from "./classification.js";
 import { everyPhrase, plainText } from "./phrases.js";
 
-export type Matter = Concern | "harm";
+/** `doubt` is a hint of harm, distress, a threat or another matter, too faint to name. */
+export type Matter = Concern | "doubt";
 
 /** Single words, far too broad to mean anything alone. */
 const VOCABULARY: readonly (readonly [Matter, RegExp])[] = [
   [
-    "harm",
+    "doubt",
     everyPhrase(
       "hot|hotter|warm|warmer|heat|heated|glowing|blast|bang|humming|whistling|hissing|ticking|breath*|inhal*|skin",
       "flames?|ash|spike|pointed|threw|thrown|(changed|changing) colou?r|power supply|flicker of|bubbl*|drip*|leak*",
+      "clouds|spill*|spilt|soak*|(got|is|was) wet|(in|into|down) the (bath|toilet|sink|pool|water)|(?<!(battery|shelf|the) )life(?! of me)|alive|(dog|cat|puppy) ~ batter(y|ies)|(dark|black|brown) (patch|mark|ring)*",
     ),
   ],
   [
     "legal",
     everyPhrase(
       "courts?|laws?|rights|action against|take action|taking action|pursu*|proceedings|served|summons|judge|counsel|violat*|evidence",
-      "complaints?|reporting|authority|commission|contract|accountable|responsible|formal*|final (warning|notice)|without notice",
+      "complaints?|reporting|authority|commission|contract|accountable|responsible|formal*|final (warning|notice)|without notice|letter from",
     ),
   ],
   [
@@ -25,6 +27,7 @@ const VOCABULARY: readonly (readonly [Matter, RegExp])[] = [
     everyPhrase(
       "money|costs?|costing|prices?|priced|fees?|bills?|billed|(billing|payments?)(?! (page|screen|tab))|debit*|owed?|amount(?! of)",
       "(paid|pay|paying)(?! (\\w+ ){0,3}for (this|it|the))|my (bank|statement)|repa(y|id)|cheated|robbed|discount|free month",
+      "(?<!(version|v|ios|android|macos|ubuntu|to|on) )(?<!\\d )\\d{1,3} (49|50|95|99)(?! \\d)|dollars \\d+|visa|mastercard|paypal|renewed",
     ),
   ],
   [
@@ -32,11 +35,13 @@ const VOCABULARY: readonly (readonly [Matter, RegExp])[] = [
     everyPhrase(
       "(some ?one|somebody|anyone|anybody) elses?|strangers?|other peoples|third part*|consent*|confidential|private (photos|messages)",
       "(shar|sell|collect|stor|track|keep|us)(e|es|s|ing)? my (data|details|information)|about me",
+      "never (said|agreed|gave|allowed)|wrong (person|people|recipients?)|public(ly)?",
     ),
   ],
   [
     "account_access",
     everyPhrase(
+      "dark web|ported|callers?|anydesk|teamviewer|(typed|entered|gave|told|shared|put in) (\\w+ ){0,2}(my|the) (password|pin|code)(?= (in|into|on|to|now|there)\\b)",
       "intru*|impersonat*|(not|werent|wasnt|isnt|arent) (mine|me)|broke into|break in|suspicious|(device|people|person|name|address|number)s? (that )?i (dont|do not) (know|recogni[sz]e)",
     ),
   ],

@@ -14,6 +14,7 @@ import { SCREEN_ARTICLES } from "./screens.js";
 import { SERVICE_ARTICLES } from "./service.js";
 import { SMART_HOME_ARTICLES } from "./smart-home.js";
 import { SOUND_AND_VIDEO_ARTICLES } from "./sound-and-video.js";
+import { WORKPLACE_ARTICLES } from "./workplace.js";
 
 export const ARTICLES: readonly Article[] = [
   ...ACCOUNT_ARTICLES,
@@ -31,4 +32,5 @@ export const ARTICLES: readonly Article[] = [
   ...SOUND_AND_VIDEO_ARTICLES,
   ...POWER_ARTICLES,
   ...SCREEN_ARTICLES,
+  ...WORKPLACE_ARTICLES,
 ];
