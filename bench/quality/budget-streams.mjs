@@ -51,7 +51,7 @@ async function stream({ fields, error, isShy }, random, { shiftAt = Infinity, ev
     const audited = isDrawn && taken.length > 0 ? { budget: BUDGET, tier: 0, keys: taken } : undefined;
     if (audited && at >= shiftAt) seen.audits++;
     const asked = keys.filter((key) => !taken.includes(key));
-    const item = { id: String(at), era, readings: readings[level], rate, isDrawn, asked, audited };
+    const item = { id: String(at), era, readings: readings[level], rate, isDrawn, asked, audited, passed: 0 };
     cases.push(item);
     if (!(isShy && isWrong)) item.wrong = [isWrong ? keys : []];
     else if (random() < 0.5) late.push([at + 500, item, [keys]]);

@@ -60,6 +60,15 @@ describe("outside an engine", () => {
     expect(new Set(await stream(guess, EASY.slice(0, 40)))).toEqual(new Set(["low_confidence"]));
   });
 
+  it("does not stretch a spotless record to an answer that the tiers dispute", async () => {
+    const guess = guesser({
+      tiers: ["a", "b", "c"].map((name) => ({ name, run: (n) => (n < 5000 ? "usual" : name) })),
+    });
+    await guess.importLabels(range(95).map((input) => ({ input, gold: "usual" })));
+    expect((await guess.report()).status).toBe("certified");
+    for (const n of EASY.slice(0, 20)) expect((await guess(n)).budget.reason).toBe("low_confidence");
+  });
+
   it("counts an input once, however often it is imported", async () => {
     const guess = guesser();
     expect(await guess.importLabels([...labelled(30), ...labelled(30)])).toBe(30);
@@ -118,8 +127,8 @@ describe("in an engine", () => {
   it("revokes and notifies once when audits go wrong, and old labels do not bring the certificate back", async () => {
     const notices = [];
     const one = await worker(newDatabase(), guesser(), { notify: [{ name: "t", send: (n) => void notices.push(n) }] });
-    await one.guess.importLabels(labelled(300), one.engine.records);
-    for (const n of EASY.slice(0, 60)) await one.handle(n, "other");
+    await one.guess.importLabels(labelled(150), one.engine.records);
+    for (const n of EASY.slice(0, 120)) await one.handle(n, "other");
     expect(await statusIn(one)).toBe("revoked");
     expect((await one.handle(EASY[0])).review.reason).toBe("uncertified");
     await vi.waitFor(() => expect(notices.filter(({ event }) => event === "alert")).toHaveLength(1), 10_000);

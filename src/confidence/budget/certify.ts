@@ -1,7 +1,7 @@
 // From the evidence so far to the policy in force. Each trial is designed on the cases before it and tested on those after.
 import { digest } from "../../core/ids.js";
 import { passesEver, RISK, sum } from "./bounds.js";
-import { type Bar, type Design, design, type Tally, tallyOf } from "./design.js";
+import { type Bar, barsWithin, type Design, design, type Tally, tallyOf } from "./design.js";
 import { auditsOf, hasDrifted } from "./drift.js";
 import type { LiveCase } from "./evidence.js";
 import type { Reading } from "./reading.js";
@@ -78,7 +78,14 @@ export class Certifier {
     const inForce = hasNews ? await this.best(trials, cases.slice(-RECENT)) : before.inForce;
     const kept = trials.filter(({ id }, at) => id === inForce || at >= trials.length - TRIALS_KEPT);
     this.choices = new Map([...this.choices].filter(([id]) => kept.some((trial) => trial.id === id)));
-    const after = { ...before, opened, trials: kept, inForce, rate: inForce ? rateAfter(audits.length, budget) : 1 };
+    const imported = cases.filter(({ passed }) => passed === undefined).length;
+    const after = {
+      ...before,
+      opened,
+      trials: kept,
+      inForce,
+      rate: inForce ? rateAfter(audits.length + imported / 2, budget) : 1,
+    };
     const isSame = inForce === before.inForce && policyOf(after)?.trial.cleared === policyOf(before)?.trial.cleared;
     return { ...after, version: before.version + Number(!isSame) };
   }
@@ -97,7 +104,11 @@ export class Certifier {
   private async test(trial: Trial, cases: readonly LiveCase[], budget: number): Promise<Trial> {
     const later = casesAfter(trial, cases);
     let { cleared } = trial;
-    for (const bar of trial.bars.slice(cleared)) {
+    const choices = await mapInSlices(
+      later.filter(({ wrong }) => wrong),
+      (item) => this.choiceOf(trial, item),
+    );
+    for (const bar of barsWithin(trial.bars, choices).slice(cleared)) {
       if (!passesEver(await this.tallies(trial, bar, later), bar.most, budget, trial.risk)) break;
       cleared++;
     }

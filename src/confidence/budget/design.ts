@@ -34,13 +34,25 @@ export async function design(cases: readonly Case[], budget: number, trimmed = 0
   const choices = await mapInSlices(cases, ({ readings }) => choose(scorer, readings));
   const first = firstScore(cases, choices, budget);
   const widest = choices.reduce((most, { fields }) => Math.max(most, fields.length), 1);
-  const scores = Array.from({ length: BARS }, (_, index) => first - index * STEP);
+  // A field that is likelier wrong than right is never accepted, however much of the budget is left.
+  const scores = Array.from({ length: BARS }, (_, at) => first - at * STEP).filter(
+    (score, at) => score > 0 || at === 0,
+  );
   const bars = await mapInSlices(scores, (score) => {
     if (trimmed === 0) return { score, most: widest };
     const counts = choices.map((choice) => acceptedBy({ score, most: widest }, choice).length).sort((a, b) => b - a);
     return { score, most: Math.max(1, counts[Math.floor(trimmed * counts.length)] ?? 1) };
   });
   return { scorer: { ...scorer, sure: Math.max(scorer.sure, first) }, bars };
+}
+
+/** Under the lowest score that was tested, every bar would pass, and accept answers of a kind that nobody has seen. */
+export function barsWithin(bars: readonly Bar[], tested: readonly Choice[]): readonly Bar[] {
+  let lowest = Infinity;
+  for (const { fields } of tested)
+    for (const { score } of fields) if (score > -Infinity) lowest = Math.min(lowest, score);
+  const last = bars.findIndex(({ score }) => score <= lowest);
+  return last < 0 ? bars : bars.slice(0, last + 1);
 }
 
 export function acceptedBy({ score, most }: Bar, { fields }: Choice): Choice["fields"] {
