@@ -7,7 +7,7 @@ import { type ModelSettings, providerOf } from "./model.js";
 import { loadSdk, type Sdk } from "./packages.js";
 import { estimateTokens, type Tariff, tariffOf } from "./prices.js";
 import { readStream } from "./read-stream.js";
-import { faultOf } from "./whole-reply.js";
+import { faultOf, type Reply } from "./whole-reply.js";
 
 export interface ToolDeclaration extends Pick<Tool, "description" | "inputExamples" | "strict" | "providerOptions"> {
   readonly name: string;
@@ -21,15 +21,6 @@ export interface ModelRequest {
   readonly format?: { readonly schema: JsonSchema; readonly isStrict: boolean };
   readonly tools?: readonly ToolDeclaration[];
   readonly logprobs?: boolean;
-}
-
-export interface Reply {
-  readonly text: string;
-  readonly finishReason: string;
-  /** As the provider wants it back, with its reasoning and signatures. */
-  readonly message: ModelMessage | undefined;
-  readonly toolCalls: readonly { readonly id: string; readonly tool: string; readonly args: unknown }[];
-  readonly likelihood: number | undefined;
 }
 
 /** What providers add to a prompt: chat templates, and instructions for tools. */

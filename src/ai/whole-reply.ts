@@ -1,6 +1,15 @@
+import type { ModelMessage } from "ai";
 import { SurefootError } from "../index.js";
-import type { Reply } from "./call-model.js";
 import type { ModelSettings } from "./model.js";
+
+export interface Reply {
+  readonly text: string;
+  readonly finishReason: string;
+  /** As the provider wants it back, with its reasoning and signatures. */
+  readonly message: ModelMessage | undefined;
+  readonly toolCalls: readonly { readonly id: string; readonly tool: string; readonly args: unknown }[];
+  readonly likelihood: number | undefined;
+}
 
 export function requireWhole(reply: Reply, settings: ModelSettings): void {
   const fault = faultOf(reply, settings);
