@@ -1,7 +1,7 @@
 import type { ModelMessage } from "ai";
 import { z } from "zod";
 import type { Loop, LoopHistory } from "../../index.js";
-import type { Reply } from "../call-model.js";
+import type { Reply } from "../whole-reply.js";
 import { problemOfEdit } from "./edits.js";
 import type { AgentTool, ToolOutput } from "./tools.js";
 
