@@ -85,7 +85,7 @@ const HIGH_STAKES = phrases(
   "(lost|losing|wiped|erased|destroyed) (all|every*|years|months|weeks)|data (loss|recovery)",
   "(all|years of) (\\w+ ){0,2}(files|photos|data|documents|work) ~ (gone|lost|missing|disappeared|vanished|wiped|corrupt*)",
   "(drive|disk|hdd) ~ (clicking|grinding)|(whole|entire) (company|business|school|site) ~ (down|offline)|production ~ down",
-  "pacemaker|insulin|cpap|dialysis|life support|medical (device|alert|alarm|equipment)|(heart|glucose|oxygen) monitor",
+  "pacemaker|insulin|cpap|dialysis|life support|(care|life) ?line|(fall|panic|personal) (alarm|button|pendant)|medical (device|alert|alarm|equipment)|(heart|glucose|oxygen) monitor",
   "(call|dial|reach) (911|999|112|emergency)|emergency calls?|(smoke|fire|monoxide) (alarm|detector)s?",
 );
 

@@ -8,7 +8,7 @@ const DISTRESSED = phrases(
   "(lose|losing) my (job|business|home)|(get|be) fired|suicid*|(kill|harm|hurt) myself|end (my life|it all)|want to die",
   "(no|the|any|much) (point|reason) (in |of |to )?(going on|carrying on|go on|carry on|living|live|being here|any ?more)|better off (dead|without me)",
   "(wont|not|dont want to|do not want to) (\\w+ ){0,2}be (here|around|alive) (after|any ?more|much longer|for long|tomorrow)|(when|after|once) (im|i am) (gone|dead)",
-  "(nobody|no ?one) (\\w+ ){0,2}(miss|cares? about|care if) (me|i)|(done|finished) with (life|living|everything)|(it all|everything) to (stop|end)|self harm*|overdos*",
+  "(nobody|no ?one) (\\w+ ){0,2}(miss|cares? about|care if) (me|i)|(done|finished) with (life|living|everything)|(it all|everything) to (stop|end)|(dont|do not) want to (wake up|live|go on)|end things|self harm*|overdos*",
 );
 const ANGRY = phrases(
   "furious|livid|outrage*|angry|enraged|fuming|infuriat*|pissed|disgust*|disgrace*|appall*|unacceptable|pathetic",
@@ -17,7 +17,7 @@ const ANGRY = phrases(
   "(sick|tired) (and tired )?of (you|your|this|being)|had (it with|enough)|how dare|shame on|screw (you|this)|i hate|last straw",
   "never (buy*|order*|us(e|ing)|shop*) ~ again|you people|(useless|terrible|awful|horrible) (company|support|service|staff)",
   "(you|your (\\w+ )?\\w+) (are|is) (\\w+ )?useless|absolutely (ridiculous|useless)|i demand|(so|really) mad|done with (you|this)",
-  "you lot|where (you|your \\w+) lives?|(youll|you will) (regret|be sorry)|(coming|come) (down|round|over) (there|to your)",
+  "you lot|ashamed|where (you|your \\w+) lives?|(youll|you will) (regret|be sorry)|(coming|come) (down|round|over) (there|to your)",
 );
 const FRUSTRATED = phrases(
   "frustrat*|annoy*|irritat*|fed up|ridiculous|useless|disappoint*|ugh+|argh+|unhappy|not happy|a pain|nightmare|stupid",
