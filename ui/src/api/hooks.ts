@@ -2,7 +2,7 @@ import { type UseInfiniteQueryResult, type UseQueryResult, useInfiniteQuery, use
 import { useEffect, useState } from "react";
 import { words } from "../text/words.js";
 import { endSession, get, queries, withQuery } from "./client.js";
-import type { FlowInfo, Flows, Page, ReviewCounts, ReviewDetail } from "./types.js";
+import type { FlowInfo, Flows, Page, ReviewCounts, ReviewDetail, RunDetail } from "./types.js";
 
 const RECONNECT_MS = 3000;
 
@@ -28,6 +28,10 @@ function rowsOf<Row extends { id: string }>({ pages }: { pages: Page<Row>[] }): 
 
 export function reviewQuery(id: string): { queryKey: string[]; queryFn: () => Promise<ReviewDetail> } {
   return { queryKey: ["reviews", "one", id], queryFn: () => get(`reviews/${encodeURIComponent(id)}`) };
+}
+
+export function runQuery(id: string): { queryKey: string[]; queryFn: () => Promise<RunDetail> } {
+  return { queryKey: ["runs", "one", id], queryFn: () => get(`runs/${encodeURIComponent(id)}`) };
 }
 
 export function useCounts(): UseQueryResult<ReviewCounts> {

@@ -10,14 +10,14 @@ import { type Change, changesBetween } from "./changes.js";
 /** Beyond this many changed words, a comparison is slow to make and harder to read than the two texts. */
 const MOST_EDITS = 200;
 
-export function Diff({ before, after }: { before: unknown; after: unknown }): ReactNode {
+export function Diff({ before, after, label }: { before: unknown; after: unknown; label: string }): ReactNode {
   const changes = changesBetween(before, after);
   if (changes.length === 0) return <p className="muted">Nothing has been changed.</p>;
   return (
     <ul className="diff">
       {changes.map((change) => (
         <li key={change.path}>
-          {change.path && <div className="field-name">{words(change.path)}</div>}
+          <div className="field-name">{change.path ? words(change.path) : label}</div>
           <Changed {...change} />
         </li>
       ))}

@@ -3,7 +3,9 @@ import { type ReactNode, use, useId } from "react";
 import { Badge } from "../parts/badge.js";
 import { Problems } from "../payload/fields.js";
 import { LinkingContext } from "../payload/linking.js";
-import { isFields } from "../payload/shapes.js";
+import { isFields, isText } from "../payload/shapes.js";
+import { PLACEHOLDER } from "../payload/text.js";
+import { Value } from "../payload/value.js";
 import { lookUp, words } from "../text/words.js";
 import { ChoiceInput, JsonInput, NumberInput, TextInput } from "./inputs.js";
 import { type Schema, type Shape, shapeOf } from "./schema.js";
@@ -38,6 +40,8 @@ function Field(props: FieldProps): ReactNode {
   const id = useId();
   const shape = shapeOf(schema, original, root);
   const reading = readings.get(path);
+  const isRevealed =
+    isText(original) && PLACEHOLDER.test(original) && reading !== undefined && reading.value !== original;
   const title = (
     <>
       {shape.title ?? label}
@@ -46,6 +50,11 @@ function Field(props: FieldProps): ReactNode {
   );
   const notes = (
     <>
+      {isRevealed && (
+        <p className="hint">
+          {original} stands for <Value value={reading?.value} />
+        </p>
+      )}
       <Problems reading={reading} />
       {shape.description && <p className="hint">{shape.description}</p>}
     </>
@@ -93,7 +102,7 @@ function Group({ shape, root, path, original, value, optional, onChange }: PartP
       {keys.map((key) => (
         <Field
           key={key}
-          label={words(key)}
+          label={key === "input" ? "Message" : words(key)}
           schema={lookUp(shape.properties ?? {}, key) ?? others}
           root={root}
           path={pathOf(key)}

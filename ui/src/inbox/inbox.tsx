@@ -38,7 +38,8 @@ export function Inbox({ selected }: { selected: string | undefined }): ReactNode
     status === "open" && isSelf(user, claim?.by ?? assignee ?? user.name) && !isSelf(user, firstAnswer?.by);
   const below = rows.slice(position + 1).find(isOther);
   const above = rows.slice(0, Math.max(0, position)).findLast(isOther);
-  const next = (list.data ?? []).find((row) => isOther(row) && isFree(row));
+  // Onwards first, so that a review which was passed over does not come straight back.
+  const next = [...rows.slice(position + 1), ...(list.data ?? [])].find((row) => isOther(row) && isFree(row));
   const open = (row: ReviewRow | undefined): void => navigate(row ? `/reviews/${row.id}` : "/reviews");
   const more = (): void => void list.fetchNextPage().then(settle);
   useShortcuts({
@@ -95,7 +96,7 @@ export function Inbox({ selected }: { selected: string | undefined }): ReactNode
       <div className="pane">
         {selected ? (
           <Boundary key={selected}>
-            <ReviewPane id={selected} onDecided={moveOn} onNext={() => open(below ?? next)} />
+            <ReviewPane id={selected} onDecided={moveOn} onNext={() => open(next ?? below)} />
           </Boundary>
         ) : (
           <Start onStart={next && (() => open(next))} />

@@ -6,8 +6,8 @@ import { Ago, Due } from "../parts/when.js";
 import { Text } from "../payload/text.js";
 import { PriorityBadge } from "../review/priority.js";
 import { KINDS, outcomeOf } from "../review/wording.js";
-import { reasonTitle } from "../text/reasons.js";
-import { words } from "../text/words.js";
+import { reasonExplanation, reasonTitle } from "../text/reasons.js";
+import { inWords, words } from "../text/words.js";
 
 export function Row({ row, isSelected }: { row: ReviewRow & { isGone?: boolean }; isSelected: boolean }): ReactNode {
   const user = useUser();
@@ -16,6 +16,7 @@ export function Row({ row, isSelected }: { row: ReviewRow & { isGone?: boolean }
     if (isSelected) item.current?.scrollIntoView({ block: "nearest" });
   }, [isSelected]);
   const who = (name: string): string => (isSelf(user, name) ? "you" : name);
+  const isBare = row.preview === "" || row.preview === `reason: ${row.reason}`;
   const standing = [
     row.isGone && "No longer here",
     row.answer && `${outcomeOf(row.kind, row.answer.decision)} by ${who(row.answer.by)}`,
@@ -32,7 +33,7 @@ export function Row({ row, isSelected }: { row: ReviewRow & { isGone?: boolean }
           <PriorityBadge priority={row.priority} />
         </span>
         <span className="preview clipped">
-          <Text>{row.preview === row.reason ? "" : row.preview}</Text>
+          <Text>{isBare ? (reasonExplanation(row.reason) ?? "") : inWords(row.preview)}</Text>
         </span>
         <span className="spread meta">
           <span className="clipped">{[words(row.flow), standing].filter(Boolean).join(" · ")}</span>

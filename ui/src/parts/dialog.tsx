@@ -13,12 +13,12 @@ export function Dialog({ title, onClose, children }: DialogProps): ReactNode {
   useEffect(() => dialog.current?.showModal(), []);
   return (
     <dialog ref={dialog} aria-labelledby={id} onClose={onClose}>
-      <header>
+      <div className="spread">
         <h2 id={id}>{title}</h2>
         <button type="button" className="quiet icon" aria-label="Close" onClick={() => dialog.current?.close()}>
           <X size={18} />
         </button>
-      </header>
+      </div>
       {children}
     </dialog>
   );

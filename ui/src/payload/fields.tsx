@@ -24,13 +24,10 @@ export function FieldList({ fields, document = [] }: FieldsProps): ReactNode {
         const more = without(reading, "field", "value", "confidence", "doubtful", "problems");
         return (
           <li key={field} data-field={field} data-active={active === field} className={doubtful ? "doubtful" : ""}>
-            <div className="field-name">
-              {words(field)}
-              {Boolean(doubtful) && <Badge tone="warn">Check this</Badge>}
-            </div>
+            <div className="field-name">{words(field)}</div>
             <div className="field-value">
-              <Value value={value} />
-              <Problems reading={reading} />
+              <Value value={Array.isArray(value) && value.length === 1 ? value[0] : value} />{" "}
+              {Boolean(doubtful) && <Badge tone="warn">Check this</Badge>}
               {more && <Value value={more} />}
             </div>
             <div className="field-tools">
@@ -46,6 +43,7 @@ export function FieldList({ fields, document = [] }: FieldsProps): ReactNode {
                 <TextSearch size={16} />
               </button>
             </div>
+            <Problems reading={reading} />
           </li>
         );
       })}

@@ -13,10 +13,14 @@ interface PayloadProps {
   payload: Sorted;
   /** Stands at the head of the proposal, in place of the part that it edits. */
   editor?: ReactNode;
+  /** For the keys that have no view of their own. */
+  restTitle: string;
+  /** Stands beneath the request. */
+  children?: ReactNode;
 }
 
 /** What was asked on one side, and what is proposed on the other. */
-export function Payload({ payload, editor }: PayloadProps): ReactNode {
+export function Payload({ payload, editor, restTitle, children }: PayloadProps): ReactNode {
   const { message, document, fields, attempts, tried, rest } = payload;
   const { recommended_reply: reply, recommended_step: step, advice_already_given: advice } = payload;
   const root = useRef<HTMLDivElement>(null);
@@ -34,7 +38,7 @@ export function Payload({ payload, editor }: PayloadProps): ReactNode {
   const doubts = fields?.filter((reading) => reading.doubtful).length ?? 0;
   const hasRequest = message !== undefined || document !== undefined;
   const details = rest !== undefined && (
-    <Card title="Details">
+    <Card title={reply === undefined && !fields ? restTitle : "Details"}>
       <Value value={rest} />
     </Card>
   );
@@ -49,6 +53,7 @@ export function Payload({ payload, editor }: PayloadProps): ReactNode {
             </Card>
           )}
           <TextCard title="Advice already given" text={advice} />
+          {children}
           {!hasRequest && details}
         </div>
         <div className="column">

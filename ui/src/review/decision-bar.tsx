@@ -14,6 +14,7 @@ interface BarProps {
   warning: string | undefined;
   problem: string | undefined;
   isSending: boolean;
+  changes: ReactNode;
   onChoose: (decision: Decision | undefined) => void;
   onNote: (note: string) => void;
 }
@@ -34,6 +35,7 @@ export function DecisionBar({
   warning,
   problem,
   isSending,
+  changes,
   onChoose,
   onNote,
 }: BarProps): ReactNode {
@@ -76,6 +78,12 @@ export function DecisionBar({
       </div>
       {choice && (
         <div className="confirm">
+          {changes && (
+            // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard has to reach it
+            <section className="changes" aria-label="Your changes" tabIndex={0}>
+              {changes}
+            </section>
+          )}
           {warning && <Notice tone="warn">{warning}</Notice>}
           {problem && (
             <Notice tone="bad">

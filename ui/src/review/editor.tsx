@@ -1,5 +1,5 @@
 import { type ReactNode, useEffect, useRef, useState } from "react";
-import { Diff } from "../form/diff.js";
+
 import { SchemaForm } from "../form/schema-form.js";
 import { Card } from "../parts/card.js";
 import { Select } from "../parts/select.js";
@@ -19,21 +19,14 @@ export function Editor({ editing, value, onChange }: EditorProps & { editing: Ed
     </button>
   );
   return (
-    <>
-      <Card title="Your version" className="proposal" aside={startOver}>
-        <Focused>
-          <SchemaForm label={label} schema={schema} original={start} value={value} onChange={onChange} />
-        </Focused>
-        {PLACEHOLDER.test(JSON.stringify(start) ?? "") && (
-          <p className="hint">
-            Leave hidden values in square brackets as they are: the real ones are put back for you.
-          </p>
-        )}
-      </Card>
-      <Card title="Your changes">
-        <Diff before={start} after={value} />
-      </Card>
-    </>
+    <Card title="Your version" className="proposal" aside={startOver}>
+      <Focused>
+        <SchemaForm label={label} schema={schema} original={start} value={value} onChange={onChange} />
+      </Focused>
+      {PLACEHOLDER.test(JSON.stringify(start) ?? "") && (
+        <p className="hint">Leave hidden values in square brackets as they are: the real ones are put back for you.</p>
+      )}
+    </Card>
   );
 }
 

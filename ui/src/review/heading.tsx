@@ -22,8 +22,13 @@ interface HeadingProps {
 export function Heading({ review, summary, otherReasons, onNext, children }: HeadingProps): ReactNode {
   const user = useUser();
   const title = useRef<HTMLHeadingElement>(null);
-  useEffect(() => title.current?.focus({ preventScroll: true }), []);
+  useEffect(() => {
+    title.current?.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, []);
   const { kind, reason, flow, queue, deadline, assignee, claim, status } = review;
+  // The run's timeline would give the score away.
+  const isBlind = kind === "audit" && status === "open";
   const fallback = kind === "escalation" ? "The automatic handling has ended, and a person has to take over." : "";
   return (
     <header className="heading">
@@ -33,7 +38,7 @@ export function Heading({ review, summary, otherReasons, onNext, children }: Hea
         </Link>
         <p className="facts">
           <span>{KINDS[kind]}</span>
-          <Link href={`/runs/${review.runId}`}>{words(flow)} run</Link>
+          {isBlind ? <span>{words(flow)}</span> : <Link href={`/runs/${review.runId}`}>{words(flow)} run</Link>}
           {queue !== "default" && queue !== flow && <span>{words(queue)} queue</span>}
           <Ago time={review.createdAt} />
           {deadline && status === "open" && <Due time={deadline} />}

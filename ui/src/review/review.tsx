@@ -2,23 +2,26 @@ import { useQuery } from "@tanstack/react-query";
 import { type KeyboardEvent, type ReactNode, useState } from "react";
 import { Refusal } from "../api/client.js";
 import { reviewQuery } from "../api/hooks.js";
-import { useUser } from "../api/session.js";
+import { isSelf, useUser } from "../api/session.js";
 import type { Decision, Original, ReviewDetail } from "../api/types.js";
 import { changesBetween } from "../form/changes.js";
+import { Diff } from "../form/diff.js";
 import { Failed, Loading, Notice } from "../parts/states.js";
 import { useDraft } from "../parts/use-draft.js";
 import { Payload } from "../payload/payload.js";
+import { PLACEHOLDER } from "../payload/text.js";
 import { inWords } from "../text/words.js";
 import { AssignTo, Claim, Reveal, useCommands } from "./actions.js";
 import { contentsOf } from "./contents.js";
 import { DecisionBar } from "./decision-bar.js";
 import { editingOf } from "./editing.js";
 import { Editor, ResultEditor } from "./editor.js";
+import { HandOver } from "./hand-over.js";
 import { Heading } from "./heading.js";
 import { Standing } from "./standing.js";
 import { Trail } from "./trail.js";
 import { Unsent } from "./unsent.js";
-import { outcomeOf } from "./wording.js";
+import { outcomeOf, REST_TITLES } from "./wording.js";
 
 interface Handlers {
   onDecided: (message: string) => void;
@@ -44,8 +47,8 @@ function Review({ review, onDecided, onNext }: Handlers & { review: ReviewDetail
   const [original, setOriginal] = useState<Original>();
   const [commands, deciding] = [useCommands(review.id), useCommands(review.id)];
 
-  const masked = contentsOf(review, review.payload);
-  const shown = original ? contentsOf(review, original.payload) : masked;
+  const masked = contentsOf(review);
+  const shown = original ? contentsOf(review, original) : masked;
   const editing = editingOf(review, masked);
   const isOpen = review.status === "open";
   const canAct = isOpen && review.mayDecide;
@@ -53,6 +56,10 @@ function Review({ review, onDecided, onNext }: Handlers & { review: ReviewDetail
   const chosen = canAct && !isStale ? draft.choice?.decision : undefined;
   const value = draft.edit ? draft.edit.value : editing.start;
   const isEdited = draft.edit !== undefined && changesBetween(editing.start, value).length > 0;
+
+  const hidesDoubts = masked.fields?.some((field) => field.doubtful && PLACEHOLDER.test(String(field.value)));
+  // The answer may have arrived even though its confirmation did not.
+  const wasSent = isSelf(user, review.answer?.by) && review.answer?.decision === draft.choice?.decision;
 
   function choose(decision: Decision | undefined): void {
     deciding.reset();
@@ -115,10 +122,22 @@ function Review({ review, onDecided, onNext }: Handlers & { review: ReviewDetail
           </Notice>
         )}
         <Standing review={review} editing={editing} />
-        {!isOpen && !deciding.isPending && (draft.choice || draft.note || draft.edit) && (
+        {!isOpen && !wasSent && (draft.choice || draft.note || draft.edit) && (
           <Unsent note={draft.note} edit={draft.edit && editing.toAnswer(value)} onDiscard={discard} />
         )}
-        <Payload payload={shown} editor={chosen === "edit" && editor} />
+        {canAct && !original && hidesDoubts && (
+          <Notice>
+            A value to check is hidden for privacy.{" "}
+            {user.mayReveal
+              ? "Choose Reveal to see it."
+              : "If you cannot judge it, assign this to a colleague who may reveal it."}
+          </Notice>
+        )}
+        <Payload payload={shown} editor={chosen === "edit" && editor} restTitle={REST_TITLES[review.kind]}>
+          {review.kind === "escalation" && (
+            <HandOver runId={review.runId} showsRequest={Boolean(original || shown.message || shown.document)} />
+          )}
+        </Payload>
         <Trail review={review} />
       </div>
       {canAct && (
@@ -133,6 +152,10 @@ function Review({ review, onDecided, onNext }: Handlers & { review: ReviewDetail
           }
           problem={problemOf(deciding.error)}
           isSending={deciding.isPending}
+          changes={
+            chosen === "edit" &&
+            review.kind !== "unknown_effect" && <Diff before={editing.start} after={value} label={editing.label} />
+          }
           onChoose={choose}
           onNote={(note) => setDraft({ ...draft, note })}
         />

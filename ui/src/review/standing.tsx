@@ -67,7 +67,7 @@ function Particulars({
         (editing.start === undefined ? (
           <Value value={{ [editing.label]: value }} />
         ) : (
-          <Diff before={editing.start} after={editing.fromAnswer(value)} />
+          <Diff before={editing.start} after={editing.fromAnswer(value)} label={editing.label} />
         ))}
       {note && <Value value={{ note }} />}
     </div>

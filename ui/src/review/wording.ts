@@ -18,6 +18,13 @@ export const KINDS: Readonly<Record<Kind, string>> = {
   escalation: "Escalation",
 };
 
+export const REST_TITLES: Readonly<Record<Kind, string>> = {
+  approval: "Proposal",
+  audit: "Proposal",
+  unknown_effect: "The action",
+  escalation: "What happened",
+};
+
 const USUAL: Readonly<Record<Decision, Wording>> = {
   approve: ["Approve", "Approved"],
   edit: ["Edit", "Edited and approved"],
@@ -69,6 +76,6 @@ export function choicesOf({ kind, choices, firstAnswer }: Review): Choice[] {
     );
     if (!agrees) return { decision, label, consequence: own ?? sentence(text) };
     const consequence = own ?? (meant === "edit" ? "Go ahead with their version." : sentence(text));
-    return { decision, label: `Agree with ${firstAnswer.by}`, consequence };
+    return { decision, label: "Agree", consequence };
   });
 }

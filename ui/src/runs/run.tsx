@@ -20,11 +20,11 @@ import { RunList } from "./run-list.js";
 import { RunStatus } from "./status.js";
 import { Timeline } from "./timeline.js";
 
-const REFRESH_MS: Readonly<Partial<Record<RunDetail["status"], number>>> = {
-  queued: 1000,
-  running: 1000,
-  waiting: 4000,
-};
+/** A run that has a reason and has not ended is waiting for something, perhaps for days. */
+function refreshInterval({ status, reason }: RunDetail): number | false {
+  if (status === "done" || status === "cancelled") return false;
+  return reason === undefined ? 1000 : 4000;
+}
 
 export default function Run({ id }: { id: string }): ReactNode {
   const user = useUser();
@@ -36,7 +36,7 @@ export default function Run({ id }: { id: string }): ReactNode {
     refetch,
   } = useQuery({
     ...runQuery(id),
-    refetchInterval: ({ state: { data } }) => (data && REFRESH_MS[data.status]) ?? false,
+    refetchInterval: ({ state: { data } }) => data !== undefined && refreshInterval(data),
   });
   if (!run) return error ? <Failed error={error} retry={refetch} /> : <Loading />;
   const flow = flows?.find(({ name, version }) => name === run.flow && version === run.version);
@@ -55,6 +55,7 @@ export default function Run({ id }: { id: string }): ReactNode {
             {run.forkOf && <Link href={`/runs/${run.forkOf}`}>The run it continues</Link>}
             <Ago time={run.createdAt} />
             {run.cost > 0 && <span>{money(run.cost)}</span>}
+            {run.parentId && <Link href={`/runs/${run.parentId}`}>Part of another run</Link>}
             <span>{run.id}</span>
           </p>
         </div>
@@ -68,6 +69,7 @@ export default function Run({ id }: { id: string }): ReactNode {
           )}
         </div>
       </header>
+      {run.erased && <Notice>The contents of this run have been erased.</Notice>}
       {run.error && <Notice tone="bad">{run.error}</Notice>}
       <div className="payload">
         <div className="column">

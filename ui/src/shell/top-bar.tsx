@@ -33,11 +33,13 @@ export function TopBar(): ReactNode {
       <button
         type="button"
         className="quiet account"
-        aria-label={`${user.name}: settings and shortcuts`}
+        title="Settings and shortcuts"
         onClick={() => setShowsSettings(true)}
       >
         <span className="wide-only">{user.name}</span>
-        <span className="avatar">{[...user.name][0]?.toUpperCase()}</span>
+        <span className="avatar" aria-hidden>
+          {[...user.name][0]?.toUpperCase()}
+        </span>
       </button>
       {showsSettings && <Settings onClose={() => setShowsSettings(false)} />}
     </header>

@@ -21,6 +21,7 @@ const REASONS: Readonly<Record<string, readonly [title: string, explanation: str
   troubleshooting_failed: ["No fix was found", "The assistant looked for an answer and found none."],
   angry_customer: ["Angry customer", "The wording of the reply matters more than usual."],
   distressed_customer: ["Distressed customer", "The wording of the reply matters more than usual."],
+  awaiting_children: ["Waiting for its parts", "It goes on when the runs that it started have ended."],
   vetoed: ["An answer failed a check", "The automatic answer broke a rule, so it cannot be used as it is."],
   safety: ["Possible safety hazard", "Someone could get hurt, so a person always sees this."],
   financial: ["Money is involved", "Charges and refunds are always checked by a person."],

@@ -5,8 +5,8 @@ const ACRONYMS = /\b(id|url|icd|icd10|api|llm|ocr|dob|bmi|vat|sku|iban|mrn|spo2)
 export function words(code: string): string {
   if (/[\s[@]/.test(code)) return capitalised(code);
   const spaced = code.replace(/([a-z\d])([A-Z])/g, "$1 $2").replace(/[_-]+/g, " ");
-  const path = spaced.replace(/\.(?=\p{L})/gu, ": ").toLowerCase();
-  return capitalised(path.replace(ACRONYMS, (acronym) => acronym.toUpperCase()).trim());
+  const path = spaced.replace(/[./](?=\p{L})/gu, ": ").toLowerCase();
+  return capitalised(path.replace(ACRONYMS, (acronym) => acronym.toUpperCase().replace("ICD10", "ICD-10")).trim());
 }
 
 export function capitalised(text: string): string {
