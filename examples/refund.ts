@@ -42,7 +42,7 @@ console.log(small.exit, small.output); // SUCCESS { refunded: 35 }
 const large = await engine.run(refund, { orderId: "A1", message: "Broken. I'm ana@example.com" }, { key: "A1" });
 if (large.status === "waiting") {
   const review = await engine.reviews.get(large.reviewId);
-  console.log(review.reason, review.payload); // large_refund { message: "Broken. I'm [EMAIL]", amount: 240 }
+  console.log(review.reason, review.payload); // large_refund { message: "Broken. I'm [EMAIL_1]", amount: 240 }
   await engine.reviews.decide(review.id, { decision: "edit", value: 80, by: "lead" });
 }
 const decided = await engine.wait(large.id);

@@ -79,8 +79,19 @@ function sum(rows: readonly Counted[], test: (labels: readonly string[]) => bool
   return rows.reduce((total, [labels, count]) => (test(labels) ? total + count : total), 0);
 }
 
+type Bucket = readonly [bucket: number, count: number];
+
+const [EXIT, PROCESSING, WAITING] = [`exit${SEPARATOR}`, `processing${SEPARATOR}`, `waiting${SEPARATOR}`];
+
+/** One pass over the counts, as a year by the hour comes through here some nine thousand times per flow. */
 export function figuresOf(counts: Counts, money: (nanos: number) => number): Figures {
-  const exits = metric(counts, "exit");
+  const exits: Counted[] = [];
+  const [processing, waiting]: [Bucket[], Bucket[]] = [[], []];
+  for (const [key, count] of counts) {
+    if (key.startsWith(PROCESSING)) processing.push([Number(key.slice(PROCESSING.length)), count]);
+    else if (key.startsWith(WAITING)) waiting.push([Number(key.slice(WAITING.length)), count]);
+    else if (key.startsWith(EXIT)) exits.push([key.slice(EXIT.length).split(SEPARATOR), count]);
+  }
   const ended = (exit: Exit): number => sum(exits, (labels) => labels[0] === exit);
   const [completed, escalated, retried] = [ended("SUCCESS"), ended("ESCALATE"), ended("RETRY")];
   const [runs = 0, cancelled = 0, reviewed = 0, nanos = 0] = ["runs", "cancelled", "reviewed", "cost"].map((key) =>
@@ -98,22 +109,22 @@ export function figuresOf(counts: Counts, money: (nanos: number) => number): Fig
     escalationRate: share(escalated, runs),
     retryRate: share(retried, runs),
     reviewRate: share(reviewed, runs),
-    processingMs: percentiles(metric(counts, "processing")),
-    waitingMs: percentiles(metric(counts, "waiting")),
+    processingMs: percentiles(processing),
+    waitingMs: percentiles(waiting),
     cost: money(nanos),
     costPerCompletion: completed > 0 ? money(nanos / completed) : null,
     breaches: sum(exits, ([exit, reason]) => isBreach(exit, reason)),
   };
 }
 
-function percentiles(buckets: Counted[]): Percentiles {
-  const total = sum(buckets);
-  buckets.sort((a, b) => Number(a[0][0]) - Number(b[0][0]));
+function percentiles(buckets: Bucket[]): Percentiles {
+  const total = buckets.reduce((all, [, count]) => all + count, 0);
+  buckets.sort((a, b) => a[0] - b[0]);
   const at = (quantile: number): number | null => {
     let below = 0;
-    for (const [[bucket], count] of buckets) {
+    for (const [bucket, count] of buckets) {
       below += count;
-      if (below >= quantile * total) return millisecondsOf(Number(bucket));
+      if (below >= quantile * total) return millisecondsOf(bucket);
     }
     return null;
   };
