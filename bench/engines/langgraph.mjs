@@ -1,13 +1,15 @@
 import { Annotation, Command, DeltaChannel, END, interrupt, START, StateGraph } from "@langchain/langgraph";
-import { SqliteSaver } from "@langchain/langgraph-checkpoint-sqlite";
 import { AFTER, BEFORE, BODIES, HEAD, item, TAIL } from "../work.mjs";
 
 const inLine = (graph, names) =>
   names.slice(1).reduce((built, next, index) => built.addEdge(names[index], next), graph);
 
-/** The checkpointer keeps its own SQLite settings, under which it does not sync each step. */
+/** The SQLite checkpointer keeps its own settings, under which it does not sync each step. */
 export async function open({ database, form, durability }) {
-  const checkpointer = SqliteSaver.fromConnString(database);
+  const Saver = database.startsWith("postgres://")
+    ? (await import("@langchain/langgraph-checkpoint-postgres")).PostgresSaver
+    : (await import("@langchain/langgraph-checkpoint-sqlite")).SqliteSaver;
+  const checkpointer = Saver.fromConnString(database);
   await checkpointer.setup();
   const config = (thread_id) => ({ configurable: { thread_id }, durability, recursionLimit: 2000 });
   const body = BODIES[form];
@@ -43,6 +45,6 @@ export async function open({ database, form, durability }) {
       return unwrap(await reviewed.invoke(new Command({ resume: true }), config(id))).n;
     },
     long: async (id, steps) => (await long.invoke({ steps }, config(id))).items.length,
-    close: () => checkpointer.db.close(),
+    close: () => (checkpointer.db ? checkpointer.db.close() : checkpointer.end()),
   };
 }

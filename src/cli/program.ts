@@ -1,11 +1,14 @@
 import { createRequire } from "node:module";
 import { Command, InvalidArgumentError, Option } from "commander";
 import { forkRun, sendEvent } from "./commands/continuing.js";
+import { backup, copy } from "./commands/copy.js";
 import { listDeliveries, retryDelivery } from "./commands/deliveries.js";
-import { check, graph, worker } from "./commands/operations.js";
+import { check, graph } from "./commands/operations.js";
 import { eraseRequests, pruneRuns, reencrypt } from "./commands/privacy.js";
 import { assignReview, claimReview, decideReview, listReviews, releaseReview, showReview } from "./commands/reviews.js";
 import { cancelRun, listRecords, listRuns, showRun } from "./commands/runs.js";
+import { worker } from "./commands/worker.js";
+import { withoutPassword } from "./database-flag.js";
 
 const EXIT_CODES = `
 Exit codes: 0 done (a waiting run counts), 1 bad input or a failed run, 2 wrong usage or config,
@@ -16,7 +19,7 @@ export function buildProgram(): Command {
   const program = new Command("surefoot")
     .description("Durable AI workflows that ask a person when they are unsure.")
     .version(version)
-    .option("--db <path>", "the database (default: surefoot.db)")
+    .option("--db <path>", "a SQLite file or a postgres:// URL (default: surefoot.db)", withoutPassword)
     .option("--config <path>", "the file that exports your flows (default: surefoot.config.ts)")
     .option("--json", "print JSON Lines")
     .configureHelp({ showGlobalOptions: true })
@@ -232,7 +235,17 @@ function addOperations(program: Command): void {
     .command("worker")
     .description("work off queued runs, recover crashed ones, and act on deadlines")
     .option("--concurrency <n>", "runs to work on at once (default: 100)", count)
+    .option("--grace <seconds>", "how long nodes under way get to finish after SIGTERM", count, 25)
+    .option("--temporal <address>", "let the Temporal server at this address hand out the work")
     .action((_, self) => worker(self.optsWithGlobals()));
+  program
+    .command("copy <url>")
+    .description("copy the SQLite database, waiting runs included, to an empty PostgreSQL one")
+    .action((url, _, self) => copy(url, self.optsWithGlobals()));
+  program
+    .command("backup <file>")
+    .description("save a consistent copy of the SQLite database, even while it is in use")
+    .action((file, _, self) => backup(file, self.optsWithGlobals()));
   program
     .command("redact <file>")
     .description("print a text, CSV, JSON or JSON Lines file with personal data masked; --json gives the spans")

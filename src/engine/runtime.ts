@@ -122,6 +122,10 @@ export class Runtime {
     try {
       await this.lease.giveUp();
       await this.shared.close(graceMs);
+    } catch (error) {
+      // Nothing is lost: the lease runs out by itself, and notices wait for the next engine.
+      if (!hasCode(error, "database_unavailable")) throw error;
+      this.onError(error);
     } finally {
       await this.journal.close().finally(() => clearTimeout(patience));
     }

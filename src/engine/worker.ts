@@ -14,7 +14,7 @@ const DUE_REVIEWS_PER_POLL = 1000;
 const SWEEP_EVERY_MS = 5000;
 const RESERVE_MS = 2000;
 /** A dispatched run that nobody has claimed is dispatched again after `reserveMs`. The dispatcher's own timers go first. */
-const DISPATCH = { limit: 100, reserveMs: 30_000, headStartMs: 2000 };
+const DISPATCH = { limit: 100, reserveMs: 15_000, headStartMs: 2000 };
 
 export interface WorkerParts {
   readonly journal: Journal;

@@ -12,10 +12,16 @@ export class PostgresLine {
   private heardAt = performance.now();
   private silenceEndedAt = -Infinity;
   private timer: NodeJS.Timeout | undefined;
+  private onWork: (() => void) | undefined;
+  private isListening = false;
   private isClosed = false;
   private isAnnouncing = false;
 
   constructor(private readonly connection: PostgresConnection) {
+    connection.reserved.on("connect", (client) => {
+      this.isListening = false;
+      client.on("notification", () => this.onWork?.());
+    });
     this.pingLater();
   }
 
@@ -26,12 +32,9 @@ export class PostgresLine {
     return now - Math.max(this.silenceEndedAt, this.connection.failedAt);
   }
 
-  /** Call it before the line's first query. A pooler may swallow notifications, so listeners have to poll as well. */
+  /** A pooler may swallow notifications, so listeners have to poll as well. */
   listen(onWork: () => void): void {
-    this.connection.reserved.on("connect", (client) => {
-      client.on("notification", onWork);
-      client.query(`LISTEN "${this.connection.address.schema}"`).catch(ignore);
-    });
+    this.onWork = onWork;
     void this.ping();
   }
 
@@ -57,7 +60,10 @@ export class PostgresLine {
   private async ping(): Promise<void> {
     const { connection } = this;
     try {
-      await connection.on(connection.reserved)("SELECT 1", [], ANSWER_WITHIN_MS);
+      const listens = this.onWork !== undefined && !this.isListening;
+      const sql = listens ? `LISTEN "${connection.address.schema}"` : "SELECT 1";
+      await connection.on(connection.reserved)(sql, [], ANSWER_WITHIN_MS);
+      if (listens) this.isListening = true;
       const now = performance.now();
       if (now - this.heardAt > LONGEST_SILENCE_MS) this.silenceEndedAt = now;
       this.heardAt = now;

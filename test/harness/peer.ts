@@ -5,6 +5,8 @@ import type { Run } from "surefoot";
 export interface PeerOptions {
   readonly lease?: string;
   readonly worker?: boolean;
+  readonly concurrency?: number;
+  readonly temporal?: { readonly address: string; readonly taskQueue: string };
   /** A file whose `engineOptions` gives other flows. */
   readonly module?: { readonly url: string };
   /** What this process does on reaching a point that flows.mjs names. A held one goes on after `call("release")`. */
@@ -52,6 +54,10 @@ export class Peer {
     if (!reply) throw new PeerGone(`The process ended during ${method}. ${this.stderr}`);
     if (reply.error) throw Object.assign(new Error(), reply.error);
     return reply.value as T;
+  }
+
+  freeze(): void {
+    this.child.kill("SIGSTOP");
   }
 
   resume(): void {

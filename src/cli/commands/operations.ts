@@ -1,19 +1,8 @@
-import { once } from "node:events";
 import { toMermaid } from "../../index.js";
 import { flowNamed, type GlobalOptions, loadConfig } from "../config.js";
 import { EXIT } from "../exit-codes.js";
 import { inert, print, printJson } from "../terminal.js";
 import { inWorkspace } from "../workspace.js";
-
-export function worker(options: GlobalOptions & { concurrency?: number }): Promise<void> {
-  const needs = { creates: true, worker: true, concurrency: options.concurrency };
-  return inWorkspace(options, needs, async ({ config: { flows, database }, json, stopping }) => {
-    const names = flows.map(({ name, version }) => `${name} v${version}`);
-    if (json) printJson({ database, flows: names });
-    else print(inert(`Working on ${names.join(", ")} in ${database}. Stop with Ctrl-C.`));
-    await once(stopping, "abort");
-  });
-}
 
 export async function graph(name: string, options: GlobalOptions): Promise<void> {
   const mermaid = toMermaid(flowNamed(await loadConfig(options), name));
