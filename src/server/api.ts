@@ -38,7 +38,7 @@
 // GET    api/runs/:id/stream                                 events         submitter, reviewer
 // POST   api/runs/:id/reply               Reply              RunDetail      submitter
 // POST   api/runs/:id/cancel              Cancel             RunDetail      submitter
-// POST   api/runs/:id/events              SendEvent          RunDetail      submitter
+// POST   api/runs/:id/events              SendEvent          RunDetail      admin
 // POST   api/runs/:id/fork                Fork               RunDetail      admin
 // GET    api/report                       ?ReportQuery       Report         reviewer
 // GET    api/deliveries                                      Deliveries     admin

@@ -26,7 +26,8 @@ it("streams text to the run's own submitter alone, and resumes at Last-Event-ID"
   const own = await shop(`GET ${path}/stream`);
   const staff = await (await as("root", ["admin"], true))(`GET ${path}/stream`);
   await vi.waitFor(() => expect(texts(own)).toEqual([`Hello ${EMAIL}`]));
-  expect((await shop(`POST ${path}/events`, { event: "paid", value: 5 })).status).toBe(202);
+  const admin = await as("payments", ["admin"]);
+  expect((await admin(`POST ${path}/events`, { event: "paid", value: 5 })).status).toBe(202);
   await Promise.all([own.closed, staff.closed]);
   expect(own.events.slice(-1)).toMatchObject([{ event: "status", exit: "SUCCESS" }]);
   expect(own.events.some(({ event }) => event === "event")).toBe(false);
@@ -39,12 +40,12 @@ it("streams text to the run's own submitter alone, and resumes at Last-Event-ID"
   expect((await shop(`GET ${path}/stream`, undefined, { "last-event-id": "99.1" })).status).toBe(400);
 });
 
-it("refuses an event that is unknown, does not fit, or is for another person's run", async () => {
+it("refuses an event that is unknown, does not fit, or comes from the run's own submitter", async () => {
   const { as, shop, path } = await ordered();
   const send = async (call, event, value) => (await call(`POST ${path}/events`, { event, value })).status;
-  const rival = await as("rival", ["submitter"]);
-  expect([await send(shop, "payd", 5), await send(shop, "paid", "5"), await send(rival, "paid", 5)]).toEqual([
-    404, 400, 404,
+  const admin = await as("payments", ["admin"]);
+  expect([await send(admin, "payd", 5), await send(admin, "paid", "5"), await send(shop, "paid", 5)]).toEqual([
+    404, 400, 403,
   ]);
 });
 
@@ -52,7 +53,7 @@ it("lets an admin continue an escalated run, which closes its review", async () 
   const { as, engine, shop, id, path } = await ordered();
   const admin = await as("root", ["admin"]);
   expect((await admin(`POST ${path}/fork`)).status).toBe(409);
-  await shop(`POST ${path}/events`, { event: "paid", value: -1 });
+  await admin(`POST ${path}/events`, { event: "paid", value: -1 });
   await engine.wait(id);
   expect([(await admin(`GET ${path}`)).json.mayFork, (await shop(`GET ${path}`)).json.mayFork]).toEqual([true, false]);
   expect((await admin(`POST ${path}/fork`, { state: { amount: "1" } })).status).toBe(400);

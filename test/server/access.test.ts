@@ -35,7 +35,7 @@ const WHO_MAY = {
   "GET /api/runs/:id": [S, R, A],
   "GET /api/runs/:id/stream": [S, R, A],
   "POST /api/runs/:id/reply": [S, A],
-  "POST /api/runs/:id/events": [S, A],
+  "POST /api/runs/:id/events": [A],
   "POST /api/runs/:id/fork": [A],
   "POST /api/runs/:id/cancel": [S, A],
   "GET /api/report": [R, A],

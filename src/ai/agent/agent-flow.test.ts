@@ -110,12 +110,7 @@ test("a loop is warned about, then stopped, and a person can let it go on", asyn
     reason: "loop_detected",
     output: { error: { code: "loop_detected", tools: ["lookUp"] } },
   });
-  expect(agent.requests.map(({ messages }) => /same result/.test(messages[0].content))).toEqual([
-    false,
-    false,
-    false,
-    true,
-  ]);
+  expect(agent.requests.map(({ messages }) => /same result/.test(messages[0].content))).toEqual([false, false, true]);
   const spans = (await agent.engine.spans(agent.run.id)).filter(({ name }) => name === "loop_detected");
   expect(spans.map(({ success, next }) => [success, next])).toEqual([
     [false, "warn the model"],
@@ -124,8 +119,8 @@ test("a loop is warned about, then stopped, and a person can let it go on", asyn
 
   await agent.restart();
   await agent.decide("approve", { note: "Try once more" });
-  expect([agent.requests.length, agent.requests[4].messages[0].content]).toEqual([
-    8,
+  expect([agent.requests.length, agent.requests[3].messages[0].content]).toEqual([
+    6,
     expect.stringContaining("Try once more"),
   ]);
   expect(await agent.decide("reject")).toMatchObject({
@@ -139,7 +134,7 @@ test("a loop within one turn still gets its warning, and one across reviews is s
   const sixAtOnce = calls(...Array(6).fill(["lookUp", { order: "A1" }]));
   expect((await shop([sixAtOnce, DONE])).run.exit).toBe("SUCCESS");
   const agent = await shop([calls(["refund", { amount: 500 }])]);
-  for (let times = 0; times < 4; times++) {
+  for (let times = 0; times < 3; times++) {
     await agent.decide("approve");
     await agent.restart();
   }

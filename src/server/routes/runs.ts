@@ -118,7 +118,8 @@ export function addRunRoutes(router: Router, { engine, streams }: Services): voi
 
   router.add(
     "POST /api/runs/:id/events",
-    SUBMITTER,
+    // An event such as "paid" is just what a run's own submitter could gain by faking.
+    ["admin"],
     { summary: "Hand an event to a run's request", body: schemas.sendEvent, ...starting },
     async ({ c, id, user, body }) => {
       const [, access] = await find(id, user, "mayChange");
