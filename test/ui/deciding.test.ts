@@ -175,6 +175,19 @@ test("live changes move nothing under the pointer, and catch up when it leaves",
   expect(await page.getByText("Message one").count()).toBe(0);
 });
 
+test("an escalation's request can be revealed, and only by those permitted", async () => {
+  const asked = await ask("Write to ana@example.com");
+  await site.engine.reviews.decide(asked.reviewId, { decision: "escalate", by: "cy" });
+  const run = await site.engine.wait(asked.id);
+  const [ana, ben] = [await open("ana", run, { mayReveal: true }), await open("ben", run)];
+  await button(ana, "Reveal").click();
+  await button(ana, "Reveal and record").click();
+  await ana.getByText("Write to ana@example.com").waitFor();
+  await button(ben, "Dealt with").waitFor();
+  expect(await button(ben, "Reveal").count()).toBe(0);
+  expect(await ben.content()).not.toContain("ana@example.com");
+});
+
 test("a random check shows no score", async () => {
   const page = await open("ana", await ask("For audit"));
   await page.getByRole("heading", { name: "Random check" }).waitFor();

@@ -18,7 +18,10 @@ export function contentsOf(review: Review, original?: Original): Sorted & { othe
 function payloadOf({ kind, payload }: Review, original: Original | undefined): unknown {
   if (!isFields(payload) || kind === "approval" || kind === "audit") return original ? original.payload : payload;
   const revealed = isFields(original?.payload) ? original.payload : {};
-  if (kind === "escalation") return { ...handedOver(payload), ...requestIn(revealed.input) };
+  if (kind === "escalation") {
+    const { request, ...others } = { ...payload, ...revealed };
+    return { ...handedOver(others), ...requestIn(request) };
+  }
   const { effect, key, ...others } = { ...payload, ...revealed };
   return { action: words(String(effect)), ...others, reference: key };
 }

@@ -135,7 +135,10 @@ function Review({ review, onDecided, onNext }: Handlers & { review: ReviewDetail
         )}
         <Payload payload={shown} editor={chosen === "edit" && editor} restTitle={REST_TITLES[review.kind]}>
           {review.kind === "escalation" && (
-            <HandOver runId={review.runId} showsRequest={Boolean(original || shown.message || shown.document)} />
+            <HandOver
+              runId={review.runId}
+              showsRequest={Boolean(original || shown.message || shown.document || Object(review.payload).request)}
+            />
           )}
         </Payload>
         <Trail review={review} />

@@ -55,7 +55,7 @@ export default function Run({ id }: { id: string }): ReactNode {
             {run.forkOf && <Link href={`/runs/${run.forkOf}`}>The run it continues</Link>}
             <Ago time={run.createdAt} />
             {run.cost > 0 && <span>{money(run.cost)}</span>}
-            {run.parentId && <Link href={`/runs/${run.parentId}`}>Part of another run</Link>}
+
             <span>{run.id}</span>
           </p>
         </div>
