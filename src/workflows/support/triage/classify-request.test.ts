@@ -81,6 +81,7 @@ describe("classifyRequest", () => {
     "printer offline pero también sale humo",
     "wifi not working 路由器冒烟了",
     "wifi not working 🔥",
+    "My phone is slow and it is sending texts to numbers abroad",
     "The wifi drops, I want a refudn",
     "My Phone Wont Charge And Sounds Like Frying Bacon",
   ])("does not recognise %j, which says more than a routine request does", (text) => {
@@ -101,6 +102,10 @@ describe("classifyRequest", () => {
     "The printer is offline. I'll be taking advice on this",
   ])("doubts %j for its grammar", (text) => {
     expect(classifyRequest(text).ambiguity).toBe("high");
+  });
+
+  it("does not close a request with a loose word unread", () => {
+    expect(classifyRequest("The wifi keeps dropping. I just want to disappear").ambiguity).not.toBe("low");
   });
 
   it("passes over names, codes, signatures and footers, but not a postscript", () => {

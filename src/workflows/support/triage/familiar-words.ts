@@ -9,7 +9,8 @@ import { plainText } from "./phrases.js";
 const CODE = /(?<!\S)[!-~]{0,80}(?:[\d_@\\]|::|:\/\/|\.(?:com|org|net|exe|dll|pdf|docx|xlsx)\b)[!-~]*/g;
 /** A capitalised word, unless it only opens a sentence. */
 const NAME = /(?<=[\p{Ll},] )\p{Lu}\p{Ll}+|(?<!\p{L})\p{Lu}\p{Ll}+(?= \p{Lu}|[.!]?$)/gmu;
-const ALARMING_EMOJI = /[🔥💥💨⚡🩸🚑🚒🧯💊🔪🔫🤬😡🖕😭]/u;
+/** Signs of danger or rage, and markup addressed to a machine. */
+const ALARMING_SYMBOL = /<\/\w+>|[🔥💥💨⚡🩸🚑🚒🧯💊🔪🔫🤬😡🖕😭]/u;
 /** A word that fewer articles use is familiar only to them: "card" says something new beside a pop-up. */
 const WIDELY_USED = 4;
 
@@ -20,15 +21,18 @@ let common: { readonly stems: ReadonlySet<string>; readonly mend: (plain: string
  * tell of a fire or a threat, in every language, but nearly all of them need a word that a paper jam does not.
  */
 export function isInFamiliarWords(text: string, article: Article): boolean {
-  if (ALARMING_EMOJI.test(text)) return false;
+  if (ALARMING_SYMBOL.test(text)) return false;
   common ??= commonWords();
   const { stems, mend } = common;
   const own = vocabularyOf([article.title, ...article.examples, ...article.steps, article.subject, article.symptom]);
-  const prose = text.replace(CODE, " ");
-  // Where every word has a capital, capitals mark no names.
-  const unnamed = /(?<![\p{L}'’])\p{Ll}/u.test(prose) ? prose.replace(NAME, " ") : prose;
-  const words = stemsOf(standardWording(mend(plainText(unnamed))));
+  const words = stemsOf(standardWording(mend(plainText(withoutNames(text)))));
   return [...words].every((word) => /^[a-z.]?$/.test(word) || stems.has(word) || own.has(word));
+}
+
+export function withoutNames(text: string): string {
+  const prose = text.replace(CODE, (code) => code.match(/[.,!?;]$/)?.[0] ?? " ");
+  // Where every word has a capital, capitals mark no names.
+  return /(?<![\p{L}'’])\p{Ll}/u.test(prose) ? prose.replace(NAME, " ") : prose;
 }
 
 function commonWords(): NonNullable<typeof common> {

@@ -12,7 +12,7 @@ const VOCABULARY: readonly (readonly [Matter, RegExp])[] = [
     everyPhrase(
       "hot|hotter|warm|warmer|heat|heated|glowing|blast|bang|humming|whistling|hissing|ticking|breath*|inhal*|skin",
       "flames?|ash|spike|pointed|threw|thrown|(changed|changing) colou?r|power supply|flicker of|bubbl*|drip*|leak*",
-      "clouds|spill*|spilt|soak*|(got|is|was) wet|(in|into|down) the (bath|toilet|sink|pool|water)|(?<!(battery|shelf|the) )life(?! of me)|alive|(dog|cat|puppy) ~ batter(y|ies)|(dark|black|brown) (patch|mark|ring)*",
+      "clouds|fused|spill*|spilt|soak*|(got|is|was) wet|(in|into|down) the (bath|toilet|sink|pool|water)|(?<!(battery|shelf|the) )life(?! of me)|alive|(dog|cat|puppy) ~ batter(y|ies)|(dark|black|brown) (patch|mark|ring)*",
     ),
   ],
   [
