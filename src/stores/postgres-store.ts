@@ -5,6 +5,7 @@ import { addressOf } from "./postgres-address.js";
 import { commit } from "./postgres-commit.js";
 import { PostgresConnection } from "./postgres-connection.js";
 import { ANSWER_WITHIN_MS, PostgresLine } from "./postgres-line.js";
+import { Lookups } from "./postgres-lookups.js";
 import { migrate } from "./postgres-schema.js";
 import { NOW } from "./postgres-sql.js";
 import { type Dialect, Queries, type Statement } from "./queries.js";
@@ -30,6 +31,7 @@ export class PostgresStore extends Queries implements Store {
     numbers: "SELECT unnest(?::bigint[])",
   };
   private readonly line: PostgresLine;
+  private readonly lookups: Lookups;
 
   private constructor(
     private readonly connection: PostgresConnection,
@@ -37,6 +39,10 @@ export class PostgresStore extends Queries implements Store {
   ) {
     super();
     this.line = new PostgresLine(connection);
+    const query = connection.on(connection.main);
+    this.lookups = new Lookups(
+      async (sql, parameters) => (await connection.patiently(() => query(sql, parameters))).rows,
+    );
   }
 
   static async open(database: Database, { leaseMs, onError }: PostgresOptions): Promise<PostgresStore> {
@@ -90,9 +96,8 @@ export class PostgresStore extends Queries implements Store {
     return this.select(sql, [ms, ...parameters]);
   }
 
-  protected async select(sql: string, parameters: readonly Parameter[]): Promise<Row[]> {
-    const { connection } = this;
-    return (await connection.patiently(() => connection.on(connection.main)(sql, parameters))).rows;
+  protected select(sql: string, parameters: readonly Parameter[]): Promise<Row[]> {
+    return this.lookups.select(sql, parameters);
   }
 
   protected async change(...statements: Statement[]): Promise<boolean> {
