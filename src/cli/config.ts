@@ -32,18 +32,31 @@ export type Config = ConfigFile &
   };
 
 /** Any of these makes sense with the built-in flows. */
-const WITHOUT_FLOWS = ["errorBudget", "chains", "database", "model", "server", "notify", "queues"];
+const WITHOUT_FLOWS = [
+  "errorBudget",
+  "chains",
+  "database",
+  "model",
+  "server",
+  "notify",
+  "queues",
+  "encryptionKeys",
+  "retention",
+];
 const CONFIG_FILES = ["ts", "mts", "js", "mjs"].map((extension) => `surefoot.config.${extension}`);
 
 /** The config file's default export is the options of `createEngine`, or a `model` in place of the flows, and `server`. */
 export async function loadConfig({ config, db }: GlobalOptions): Promise<Config> {
   const path = config ?? CONFIG_FILES.find((file) => existsSync(file));
   const { model, errorBudget, ...given }: ConfigFile = path === undefined ? {} : await importConfig(path);
+  const encryptionKeys = given.encryptionKeys ?? process.env.SUREFOOT_KEYS?.split(",");
   const database = db ?? besideConfig(given.database ?? "surefoot.db", path);
   return {
-    encryptionKeys: process.env.SUREFOOT_KEYS?.split(","),
     ...given,
-    ...(given.flows ? { flows: given.flows } : await builtIn(database, { model, errorBudget }, path)),
+    encryptionKeys,
+    ...(given.flows
+      ? { flows: given.flows }
+      : await builtIn({ database, encryptionKeys }, { model, errorBudget }, path)),
     database,
     notify: given.notify ?? (await channelsInEnv(given.server)),
   };
@@ -56,7 +69,7 @@ async function channelsInEnv(server: ServerOptions | undefined): Promise<EngineO
 }
 
 async function builtIn(
-  database: string,
+  storage: Pick<Config, "database" | "encryptionKeys">,
   { model: given, errorBudget }: BuiltInOptions,
   path?: string,
 ): Promise<Omit<Config, "database">> {
@@ -65,7 +78,7 @@ async function builtIn(
   const { routingFlow, supportFlow } = await import("../workflows/index.js");
   const { extractionFlows } = await import("./documents/extraction-flows.js");
   const options = { model, errorBudget };
-  const flows = [supportFlow(options), routingFlow(options), ...(await extractionFlows(database, options))];
+  const flows = [supportFlow(options), routingFlow(options), ...(await extractionFlows(storage, options))];
   const builtInNote = model
     ? `Using the model ${model.modelId} (from ${given ? path : "SUREFOOT_MODEL"}).`
     : "No model is configured: the built-in flow runs on local code alone.";

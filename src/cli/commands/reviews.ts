@@ -1,5 +1,6 @@
 import { type Decision, type Engine, type Review, type ReviewFilter, SurefootError } from "../../index.js";
 import type { GlobalOptions } from "../config.js";
+import { pageOfFlow } from "../documents/variant-listing.js";
 import { decideCommand, isOverdue, printReview, whoHas } from "../show-review.js";
 import { reportRun } from "../show-run.js";
 import { clip, inert, print, printJson, shortTime, warn } from "../terminal.js";
@@ -16,7 +17,10 @@ export function listReviews(options: GlobalOptions & ReviewFilter): Promise<void
   return inWorkspace(options, {}, (space) =>
     printListing(space, limit, {
       what: `${status} reviews`,
-      page: (page) => space.engine.reviews.list({ flow, kind, queue, assignee, status, ...page }),
+      page: (page) =>
+        pageOfFlow(space.engine, { flow, ...page }, (part) =>
+          space.engine.reviews.list({ kind, queue, assignee, status, ...part }),
+        ),
       header: ["ID", "PRIORITY", "FLOW", "QUEUE", "KIND", "REASON", "OPENED", "WITH"],
       row: (review) => [
         review.id,

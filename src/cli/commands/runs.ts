@@ -10,6 +10,7 @@ import {
 } from "../../index.js";
 import { money } from "../amounts.js";
 import type { GlobalOptions } from "../config.js";
+import { pageOfFlow } from "../documents/variant-listing.js";
 import { EXIT } from "../exit-codes.js";
 import { printRun, standingOf, withoutState } from "../show-run.js";
 import { clip, inert, paint, print, printJson, printOutline, shortTime, toJson, warn } from "../terminal.js";
@@ -24,7 +25,10 @@ export function listRuns(options: GlobalOptions & RunFilter & { request?: string
   return inWorkspace(options, {}, (space) =>
     printListing(space, limit, {
       what: "runs",
-      page: (page) => space.engine.list({ flow, status, exit, reason, requestId, parentId, ...page }),
+      page: (page) =>
+        pageOfFlow(space.engine, { flow, ...page }, (part) =>
+          space.engine.list({ status, exit, reason, requestId, parentId, ...part }),
+        ),
       header: ["ID", "FLOW", "ATTEMPT", "STANDING", "STARTED"],
       row: (run) => [run.id, run.flow, String(run.attempt), standingOf(run), shortTime(run.createdAt)],
     }),

@@ -5,7 +5,9 @@ import { readFile } from "node:fs/promises";
 import { parse, resolve } from "node:path";
 import { createEngine, type DateOrder, digest, type Engine, type Flow, isPlainObject } from "../../index.js";
 import { type ExtractionOptions, extractionFlow } from "../../workflows/index.js";
+import type { Config } from "../config.js";
 import { badFile } from "../input/source.js";
+import { VARIANTS } from "./variant-listing.js";
 
 export interface ExtractionFlags {
   readonly schema?: string;
@@ -23,12 +25,13 @@ interface Variant {
 
 type BuiltInOptions = Pick<ExtractionOptions, "model" | "errorBudget">;
 
-const VARIANTS = "extraction-variants";
-
-export async function extractionFlows(database: string, options: BuiltInOptions | undefined): Promise<Flow[]> {
+export async function extractionFlows(
+  storage: Pick<Config, "database" | "encryptionKeys">,
+  options: BuiltInOptions | undefined,
+): Promise<Flow[]> {
   const plain = extractionFlow(options);
-  if (!existsSync(database)) return [plain];
-  const engine = await createEngine({ flows: [], database, worker: false });
+  if (!existsSync(storage.database)) return [plain];
+  const engine = await createEngine({ flows: [], ...storage, worker: false });
   const saved = await engine.records.list<Variant>(VARIANTS).finally(() => engine.close());
   return [plain, ...(await Promise.all(saved.map(({ id, value }) => flowOf(id, value, options))))];
 }
