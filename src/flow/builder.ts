@@ -128,7 +128,7 @@ function readSettings(name: string, options: FlowOptions<unknown, unknown, Field
   );
   const { input, state, version = 1, limits = {}, ...rest } = options;
   refuseUnknown(limits, [...Object.keys(DEFAULT_LIMITS), "spend"], "limits");
-  refuseUnknown(rest.sensitive ?? {}, ["fields", "values", "detectors"], "sensitive");
+  refuseUnknown(rest.sensitive ?? {}, ["fields", "values", "detectors", "readable"], "sensitive");
   if (typeof rest.priority === "string") oneOf(PRIORITIES, rest.priority, "priority");
   if (!input?.["~standard"] || !state?.["~standard"]) {
     throw flowError(name, "input and state must be Standard Schemas", "Use zod, Valibot or ArkType, for example.");

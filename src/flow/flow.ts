@@ -37,6 +37,8 @@ export interface Sensitive<View> {
   readonly fields?: readonly string[];
   /** Values known to identify the requester. The text and numbers inside them are masked wherever they occur. */
   readonly values?: (state: View) => readonly unknown[];
+  /** Names of your own, such as a form's fields. A string or key that is exactly one of them is left as it is. */
+  readonly readable?: readonly string[];
   /** Your own finders of personal data, which run beside the built-in ones. */
   readonly detectors?: readonly ((
     text: string,

@@ -15,6 +15,8 @@ export interface RedactValueOptions extends MaskOptions {
   readonly values?: readonly unknown[];
   /** Keys whose whole value is masked, at any depth and where other text repeats it. Case, `_` and `-` are ignored. */
   readonly fields?: readonly string[];
+  /** A string or key that is exactly one of these is left as it is, unless it is the value of one of `fields`. */
+  readonly readable?: readonly string[];
 }
 
 const REDACTED = placeholderFor("REDACTED");
@@ -75,6 +77,7 @@ function describesError(value: unknown): boolean {
 class Masker {
   private readonly parents = new Set<object>();
   private readonly fields: ReadonlySet<string>;
+  private readonly readable: ReadonlySet<string>;
   private readonly known: KnownValues;
   private readonly name: Namer;
 
@@ -84,6 +87,7 @@ class Masker {
     private readonly givenSpans?: (text: string) => readonly Span[] | undefined,
   ) {
     this.fields = new Set(textList(options.fields, "fields").map(normalKey));
+    this.readable = new Set(textList(options.readable, "readable"));
     const known = [leavesOf(options.values)];
     walk(root, (item, key, parent) => {
       if (this.isSensitive(key, parent)) known.push(leavesOf(item, key));
@@ -120,6 +124,7 @@ class Masker {
   }
 
   private text(text: string, label: string): string {
+    if (this.readable.has(text)) return text;
     return mask(text, this.spans(text, label, this.givenSpans?.(text)), this.name);
   }
 

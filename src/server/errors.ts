@@ -20,6 +20,7 @@ const STATUS_OF: Readonly<Partial<Record<ErrorCode, ContentfulStatusCode>>> = {
   run_stranded: 409,
   run_ended: 409,
   run_not_ended: 409,
+  erased: 410,
   too_large: 413,
   missing_dependency: 501,
   engine_closed: 503,

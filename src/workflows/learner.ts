@@ -10,12 +10,15 @@ const LONGEST_EXAMPLE = 1500;
 /** It trains again once the examples have grown by this share, so that all the training costs a multiple of the last. */
 const GROWTH = 0.06;
 const LEAST_GROWTH = 5;
+const ERASING_MS = 10_000;
 const LOOK_EVERY_MS = 30_000;
 
 interface Trained {
   classifier?: Classifier;
   count: number;
   newest?: string;
+  /** The latest erasure whose examples it is known to lack. */
+  forgot?: string;
   lookedAt: number;
   work?: Promise<void>;
 }
@@ -60,7 +63,10 @@ export class Learner {
   }
 
   private async train(records: Records, state: Trained): Promise<void> {
-    if (state.classifier) {
+    const [erasure] = await records.list("surefoot.erasures", { newestFirst: true, limit: 1 });
+    // An erasure is on record before its examples are gone, so a recent one is acted on again.
+    const settled = erasure && Date.now() - Number(erasure.savedAt) > ERASING_MS ? erasure.id : undefined;
+    if (state.classifier && erasure?.id === state.forgot) {
       const limit = Math.max(LEAST_GROWTH, Math.ceil(GROWTH * state.count));
       const latest = await records.list(this.collection, { newestFirst: true, limit });
       if (latest.length < limit || latest.some(({ id }) => id === state.newest)) return;
@@ -68,7 +74,7 @@ export class Learner {
     const saved = await this.newestIn(records);
     const examples = saved.map(({ value }) => value).reverse();
     state.classifier = examples.length > 0 ? await this.base().learn(examples) : this.base();
-    [state.count, state.newest] = [saved.length, saved[0]?.id];
+    [state.count, state.newest, state.forgot] = [saved.length, saved[0]?.id, settled];
   }
 
   /** In pages, so that reading them does not hold up other runs. */

@@ -35,6 +35,14 @@ describe("runs over HTTP", () => {
     expect((await rival(`POST api/runs/${run.id}/reply`, { input: {} })).status).toBe(404);
   });
 
+  it("says that an erased run is gone", async () => {
+    const { as, engine } = await start();
+    const admin = await as("admin", ["admin"]);
+    const { json: run } = await admin("POST api/runs", request("Hello"));
+    await engine.erase(run.requestId, { by: "ana" });
+    expect(await admin(`GET api/runs/${run.id}`)).toMatchObject({ status: 410, json: { error: { code: "erased" } } });
+  });
+
   it("keeps each person's idempotency keys apart", async () => {
     const { as } = await start();
     const [shop, rival] = [await as("shop", ["submitter"]), await as("rival", ["submitter"])];
