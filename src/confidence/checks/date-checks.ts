@@ -14,6 +14,16 @@ export interface DateOptions {
 /** The furthest that any place's clock is ahead of UTC. */
 const LATEST_ZONE_MS = 14 * 3_600_000;
 
+/** What databases and spreadsheets print for a date that nobody entered. */
+const DEFAULT_DAYS: readonly unknown[] = [
+  "1900-01-01",
+  "1901-01-01",
+  "1904-01-01",
+  "1911-11-11",
+  "1969-12-31",
+  "1970-01-01",
+];
+
 /** The field is a real day, written YYYY-MM-DD, and the source's spelling of it can mean no other. */
 export function validDate(field: string, options: DateOptions = {}): Check {
   refuseUnknown(options, ["order", "past", "earliest"], "validDate");
@@ -24,6 +34,7 @@ export function validDate(field: string, options: DateOptions = {}): Check {
     const today = new Date(Date.now() + LATEST_ZONE_MS).toISOString().slice(0, 10);
     if (past && value > today) return veto("The date is in the future.");
     if (value < earliest) return veto(`The date is before ${earliest}.`);
+    if (DEFAULT_DAYS.includes(value)) return doubt("This day often stands for an unknown date.");
 
     const text = textOf(input) ?? "";
     const isPossible = (day: string): boolean => day >= earliest && !(past && day > today);

@@ -31,7 +31,11 @@ export function formOf(given: Schema | JsonSchema): Form {
     if (fields.length === 0) throw new Error("it is not an object with properties");
     const { $schema, $defs, definitions } = root;
     const properties = Object.fromEntries(
-      fields.map(({ name, json: { default: _, ...json } }) => [name, { anyOf: [json, { type: "null" }] }]),
+      fields.map(({ name, json: { default: _, ...json } }) => {
+        // A date's pattern says no more than its format, and would fill the error that a reviewer reads.
+        if (json.format === "date") delete json.pattern;
+        return [name, { anyOf: [json, { type: "null" }] }];
+      }),
     );
     const loose = { $schema, $defs, definitions, type: "object", properties, additionalProperties: false };
     const partial = z.fromJSONSchema(loose as JsonSchema) as z.ZodObject;

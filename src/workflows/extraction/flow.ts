@@ -30,7 +30,10 @@ export function extractionFlow<Fields = ClinicalRecord>(
     state: stateSchemaFor(setup),
     output: outputOf,
     priority: priorityOf,
-    sensitive: { values: (s) => [s.personal, setup.sensitive.map((name) => s.cleared?.[name])] },
+    sensitive: {
+      values: (s) => [s.personal, setup.sensitive.map((name) => s.cleared?.[name])],
+      readable: setup.form.fields.map(({ name }) => name),
+    },
   })
     // Before the tiers run, so that their traces are masked too.
     .node("find_personal_values", (s) => ({ personal: personalReadings(setup, setup.read(s.input.text)) }))

@@ -30,8 +30,9 @@ export function doubtfulFields({ reports }: Extraction): string[] {
 export function show(s: Extraction): unknown {
   const asked = isManual(s) ? "" : `: ${s.ambiguity ?? doubtfulFields(s).join(", ")}.`;
   const refused = s.refusals.length > 0 ? `The last decision could not be carried out. ${s.refusals.join(" ")} ` : "";
+  const isMasked = doubtfulFields(s).some((name) => name in s.draft && s.personal.includes(s.draft[name]));
   return {
-    summary: refused + SUMMARIES[s.level as Level] + asked,
+    summary: refused + SUMMARIES[s.level as Level] + asked + (isMasked ? " To judge a masked value, reveal it." : ""),
     source: s.input.source,
     fields: s.reports
       .map(({ field, places: _, ...report }) => ({ field, value: s.draft[field] ?? null, ...report }))

@@ -3,6 +3,7 @@ import { datesIn } from "../../../index.js";
 import type { Mention } from "../labels/mentions.js";
 import { parseDate } from "../labels/parsers.js";
 import type { Once, Parser, Reading, Rule } from "../labels/rule.js";
+import { hasUnknownLead, hasUnknownRemark } from "./setting.js";
 
 const NO = "(?:number|num|no|#)";
 const PATIENT = "(?:patient|pt)(?:['’]s|\\.)?";
@@ -19,18 +20,20 @@ const INTRODUCED =
 const SOMEONE_ELSE =
   /\b(?:mother|father|mom|mum|dad|parent|maternal|paternal|spouse|wife|husband|partner|son|daughter|child|baby|infant|fetal|twin|sibling|brother|sister|family(?! (?:medic|pract|clinic|health|care))|kin|guardian|carer|caregiver|contact(?! (?:det|info))|guarantor|insured|insurance|subscriber|policy ?holder|donor|witness|interpreter|physician|doctor|provider|clinician|nurse|signed|referr(?:er|ed by|ing))\b/i;
 const ANOTHER_TIME =
-  /\b(?:previous\w*|prior|last|next|former|old|earlier|initial|first|follow[- ]?up|return|scheduled|missed|cancell?ed|target|goal|ideal|baseline|usual|home|birth|max\w*|min\w*|average|mean|if|when|unless|keep|maintain|history|ago|yesterday|was|were|lost|gained)\b/i;
-const OTHER_SECTION = /\b(?:previous|prior|last|next|home|goals?|targets?|instructions|precautions)\b/i;
+  /\b(?:previous\w*|prior|last|next|former|old|earlier|initial|first|follow[- ]?up|return|scheduled|planned|missed|cancell?ed|target|goal|ideal|baseline|usual|home|birth|max\w*|(?<!\/|per |a )min(?:imum)?|average|mean|if|when|unless|keep|maintain|history|ago|yesterday|was|were|lost|gained)\b/i;
+const OTHER_SECTION =
+  /\b(?:previous|prior|last|next|home|goals?|targets?|instructions|precautions|earlier|historical|baseline|printed|generated)\b/i;
 const A_DATE =
   /\b(?:(?:19|20)\d\d|\d\d?\/\d\d?\/\d\d|(?:in|on|since) (?:\d|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))/i;
 const REST_OF_A_NAME = /^ *\n\p{Lu}\p{Ll}+(?:-\p{L}+)? *(?:\n(?=.*:)|$)/u;
-const EXAMINED = /\b(?:vitals?|exam(?:ination)?|objective|observations?|obs|o\/e)\b/i;
+const EXAMINED = /\b(?:vitals?|exam(?:ination)?|objective|observations?|obs|o\/e|o(?=:))\b/i;
 const AMENDED = /\b(?:in error|addendum|erratum|amend(?:ed|ment)|correction:|wrong (?:patient|chart)|disregard)/i;
 const IDENTITY = ["patient_id", "patient_name", "date_of_birth"];
 
 const parseId: Parser = (text) => {
   const [id] = /^\d{3} \d{3} \d{4}(?!\d)|^(?:[A-Z]{1,4} (?=\d{3}))?[A-Za-z\d]+(?:[-_/.][A-Za-z\d]+)*/.exec(text) ?? [];
   if (!id || !/\d/.test(id)) return undefined;
+  if (/^\D*(?:0[0-]*|9{5,})$/.test(id)) return { value: id, length: id.length, doubt: "This often stands for no ID." };
   const goesOn = /^(?:[^\s,;.)\]]|[\s,;/-]+(?:[A-Z]{0,4}-?\d|[A-Z]\b))/.test(text.slice(id.length));
   return { value: id, length: id.length, doubt: goesOn ? "More follows the ID." : undefined };
 };
@@ -52,7 +55,7 @@ export const IDENTITY_RULES: readonly Rule[] = [
       `${PATIENT} (?:id ${NO}|identifier|id|${NO})`,
       `mrn(?: ${NO})?`,
       `mr ${NO}`,
-      `(?:medical record|hospital|chart) ${NO}`,
+      `(?:medical record|med\\.? rec\\.?|health record|hospital|chart) ${NO}`,
     ],
     vague: [`id(?: ${NO})?`, `record ${NO}`, `nhs ${NO}`],
     inProse: true,
@@ -104,6 +107,8 @@ export function suspectInClinic(mention: Mention, text: string, once: Once): str
     !isMarked && /\p{Ll}{2} \p{Ll}{2,} |\b(?:his|her|their) $/iu.test(before) && !EXAMINED.test(`${heading} ${before}`);
   const mayBeOld = isVitalSign && (isInStory || A_DATE.test(context));
   if (mayBeOld || ANOTHER_TIME.test(context) || OTHER_SECTION.test(heading)) return "This may not be from this visit.";
+  if (isVitalSign && (hasUnknownLead(before) || hasUnknownRemark(after)))
+    return "The words around the value may change its meaning.";
   if (rule.field === "patient_name" && REST_OF_A_NAME.test(text.slice(end, end + 60)))
     return "The name may go on in the next line.";
   if (rule.field === "patient_name" && !isMarked) return "The label may be just a word in a sentence.";

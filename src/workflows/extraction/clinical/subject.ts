@@ -13,7 +13,9 @@ import { labelReader } from "../labels/read-labels.js";
 import type { Subject } from "../subject.js";
 import { readCodes } from "./codes.js";
 import { IDENTITY_RULES, nameInProse, suspectInClinic } from "./identity-rules.js";
+import { plausibleDays, withOtherDays } from "./other-days.js";
 import { clinicalSchema } from "./schema.js";
+import { withUnknownHeadings } from "./setting.js";
 import { withStrayMeasures } from "./stray-measures.js";
 import { VITAL_RULES } from "./vital-rules.js";
 
@@ -30,13 +32,17 @@ export function clinicalSubject(dateOrder: DateOrder | undefined, patients: Regi
   const readLabels = labelReader([...IDENTITY_RULES, ...VITAL_RULES], { dateOrder, suspect: suspectInClinic });
   return {
     form: formOf(clinicalSchema),
-    read: (text) => [...withStrayMeasures(text, readLabels(text)), ...readCodes(text), ...nameInProse(text)],
+    read: (text) => {
+      const labelled = withOtherDays(text, withStrayMeasures(text, readLabels(text)), VITAL_SIGNS, dateOrder);
+      return [...withUnknownHeadings(text, labelled, VITAL_SIGNS), ...readCodes(text), ...nameInProse(text)];
+    },
     checks: [
       matches("patient_id", /(?=.*\d)[A-Za-z\d]+(?:[-_/. ][A-Za-z\d]+)*/),
       ...(patients ? [inRegistry("patient_id", patients, { same: ["patient_name", "date_of_birth"] })] : []),
       validDate("date_of_birth", { order: dateOrder, past: true, earliest: "1900-01-01" }),
       validDate("visit_date", { order: dateOrder, past: true, earliest: "1950-01-01" }),
       datesInOrder("date_of_birth", "visit_date"),
+      plausibleDays,
       icd10("icd10_codes"),
       ...VITAL_SIGNS.map((sign) => vitalSign(sign, sign)),
     ],

@@ -52,13 +52,19 @@ export const VITAL_RULES: readonly Rule[] = [
   },
   {
     field: "oxygen_saturation",
-    labels: ["s[pa][o0][2₂]", "(?:oxygen|o[2₂]) sat(?:uration)?s?", "pulse ox(?:imetry|ygenation)?", "sats"],
+    labels: [
+      "s[pa][o0][2₂]",
+      "(?:oxygen|o[2₂]) sat(?:uration)?s?",
+      "pulse ox(?:imetry|ygenation)?",
+      "oximetry",
+      "sats",
+    ],
     vague: ["sat(?:uration)?", "o[2₂](?=:? \\d+ ?%)"],
     parse: count("%|percent"),
   },
   {
     field: "temperature",
-    labels: ["temperature", "temp\\.?"],
+    labels: ["temperature", "te?mp\\.?"],
     vague: ["t"],
     parse: measure(
       String.raw`${NUMBER}(?: ?(?:[°º˚]|deg(?:rees)?))?(?: ?(c|f|℃|℉|celsius|fahrenheit)(?!\p{L}))?`,
@@ -72,7 +78,7 @@ export const VITAL_RULES: readonly Rule[] = [
   },
   {
     field: "weight",
-    labels: ["(?:body )?weight", "wt\\.?", "weighs"],
+    labels: ["(?:body )?weight", "body mass(?! ind)", "wg?t\\.?", "weighs"],
     parse: measure(String.raw`${NUMBER}(?: ?(kgs?|kilo(?:gram)?s?|lbs?|pounds?)(?!\p{L}))?`, (match, hint) => {
       const unit = /^(?:(k)|lb|pound)/i.exec(match[2] ?? hint);
       return unit ? { value: { value: toNumber(match[1]), unit: unit[1] ? "kg" : "lb" } } : undefined;

@@ -3,6 +3,10 @@ import { type Place, SurefootError } from "../../../index.js";
 
 export const LIMITS = { bytes: 50 * 1024 * 1024, characters: 2_000_000, pages: 1000, scannedPages: 100 } as const;
 
+/** A larger picture among typed text may hold values, which are not read. */
+export const LARGEST_LOGO_SQUARE_INCHES = 5;
+export const UNREAD_PICTURE = "a picture that was not read";
+
 export const documentSchema = z.object({
   text: z.string().max(LIMITS.characters),
   /** Such as the name of its file. */

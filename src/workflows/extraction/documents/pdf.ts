@@ -1,5 +1,13 @@
 import { getDocumentProxy, getResolvedPDFJS } from "unpdf";
-import { type Document, joinParts, LIMITS, refuseLongText, tooLarge } from "./document.js";
+import {
+  type Document,
+  joinParts,
+  LARGEST_LOGO_SQUARE_INCHES,
+  LIMITS,
+  refuseLongText,
+  tooLarge,
+  UNREAD_PICTURE,
+} from "./document.js";
 import { recognise } from "./ocr.js";
 
 type Page = Awaited<ReturnType<Awaited<ReturnType<typeof getDocumentProxy>>["getPage"]>>;
@@ -22,8 +30,22 @@ interface Annotation {
 const LEAST_TEXT_OF_A_TYPED_PAGE = 200;
 /** Logos and signatures are smaller. */
 const FEWEST_PIXELS_OF_A_SCAN = 150_000;
+const POINTS_PER_INCH = 72;
 const MARKS = new Set(["Ink", "FreeText", "StrikeOut", "Text"]);
 const UNREAD: Document = { text: "", ambiguity: "a page that could not be read" };
+
+// Node 20 lacks this. Without it PDF.js stops, with no error, at a page's first font, and misses the pictures after it.
+if (!("transferToFixedLength" in ArrayBuffer.prototype)) {
+  Object.defineProperty(ArrayBuffer.prototype, "transferToFixedLength", {
+    configurable: true,
+    writable: true,
+    value(this: ArrayBuffer, length = this.byteLength): ArrayBuffer {
+      const copy = new Uint8Array(length);
+      copy.set(new Uint8Array(this, 0, Math.min(length, this.byteLength)));
+      return copy.buffer;
+    },
+  });
+}
 
 export async function readPdf(bytes: Buffer, path: string): Promise<Document> {
   const pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0 });
@@ -34,10 +56,11 @@ export async function readPdf(bytes: Buffer, path: string): Promise<Document> {
     for (let number = 1; number <= pdf.numPages; number++) {
       const page = await pdf.getPage(number);
       const typed = await typedText(page);
-      parts.push(typed);
+      const isTyped = typed.text.length >= LEAST_TEXT_OF_A_TYPED_PAGE;
+      parts.push(isTyped && (await hasLargePicture(page)) ? { ambiguity: UNREAD_PICTURE, ...typed } : typed);
       length += typed.text.length;
       refuseLongText(path, length);
-      for (const picture of typed.text.length < LEAST_TEXT_OF_A_TYPED_PAGE ? await scansOn(page) : []) {
+      for (const picture of isTyped ? [] : await scansOn(page)) {
         if (++scans > LIMITS.scannedPages) throw tooLarge(path, `${LIMITS.scannedPages} scanned pages`);
         parts.push(picture ? await recognise(asPortableImage(picture), path) : UNREAD);
       }
@@ -59,6 +82,23 @@ async function typedText(page: Page): Promise<Document> {
   const text = [...items.map((item) => ("str" in item ? item.str + (item.hasEOL ? "\n" : "") : "")), ...filledIn];
   const isMarked = annotations.some(({ subtype }) => MARKS.has(subtype));
   return { text: text.join(""), ...(isMarked && { ambiguity: "handwriting or comments on the page" }) };
+}
+
+/** A picture fills the unit square, so its area on the page is the determinant of the transforms before it. */
+async function hasLargePicture(page: Page): Promise<boolean> {
+  const { OPS } = await getResolvedPDFJS();
+  const { fnArray, argsArray } = await page.getOperatorList();
+  const scaleOf = ([a = 1, b = 0, c = 0, d = 1]: Iterable<number>): number => Math.abs(a * d - b * c);
+  const saved: number[] = [];
+  let area = 1;
+  return fnArray.some((operation, index) => {
+    if (operation === OPS.save || operation === OPS.paintFormXObjectBegin) saved.push(area);
+    if (operation === OPS.restore || operation === OPS.paintFormXObjectEnd) area = saved.pop() ?? 1;
+    if (operation === OPS.transform) area *= scaleOf(argsArray[index]);
+    if (operation === OPS.paintFormXObjectBegin) area *= scaleOf(argsArray[index][0] ?? []);
+    const paints = [OPS.paintImageXObject, OPS.paintInlineImageXObject, OPS.paintImageMaskXObject].includes(operation);
+    return paints && area > LARGEST_LOGO_SQUARE_INCHES * POINTS_PER_INCH ** 2;
+  });
 }
 
 /** Undefined stands for a picture that cannot be decoded. unpdf's own extractImages skips black-and-white ones. */

@@ -95,7 +95,7 @@ export function mentionFinder(rules: readonly Rule[]): (text: string) => Mention
       // Labels stacked above their stacked values cannot be paired by position. A section's heading is no such label.
       followsBareLabel = own.length === 1 && text.slice((own[0] as Label).end, end).trim() === "";
       if (
-        own.length === 0 &&
+        own.every(({ isMarked, start }) => !isMarked && /\p{L}/u.test(text.slice(line.start, start))) &&
         line.text.length < 60 &&
         !/:\s*[^\s*_]|\d|[.,]\s*$/.test(line.text) &&
         !RULED.test(line.text)

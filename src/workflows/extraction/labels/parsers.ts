@@ -4,6 +4,8 @@ import type { Parser } from "./rule.js";
 const WEEKDAY = /^(?:(?:on|is|was) )?(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?/i;
 const CURRENCY = /^(?:[A-Z]{0,2}\p{Sc}|[A-Z]{2,3})? ?$/u;
 const SHAKY_END = /^(?:\s?[-–/+*x]\s?\d|\s\d{3}\b|[\p{L}%-]|\s(?:%|k|m|bn|cr|thousand|million|billion)(?!\p{L}))/iu;
+/** A second column of figures, as in a flow sheet. */
+export const NEXT_CELL: RegExp = /^[^\d|\t]{0,12}(?:[|\t]| {2})\s*\d+(?:[.,]\d+)?(?![\d.,]| ?[-–] ?\d)/;
 
 /** Which of a date's readings is meant is for `validDate` to doubt. This proposes the first that has passed. */
 export const parseDate: Parser = (text, { start, dateAt }) => {
@@ -30,6 +32,8 @@ export const parseNumber: Parser = (text) => {
 };
 
 export const parseText: Parser = (text) => {
+  if (/^(?:pending|unknown|tb[acd]|x{3,}|\?+)$/i.test(text))
+    return { value: text, length: text.length, doubt: "This may stand for no value." };
   const holdsLabel = /\p{L}\s?:(?:\s|$)/u.test(text);
   return {
     value: text,

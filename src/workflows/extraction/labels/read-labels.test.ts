@@ -37,6 +37,10 @@ describe("a user's schema with no model", () => {
   test.each([
     `${invoice}Rounded total: 1.250,00`,
     invoice.replace("€", "- "),
+    invoice.replace("A-17", "TBD"),
+    invoice.replace("18 March 2024", "1900-01-01"),
+    invoice.replace("Total: €1.250,50", "Total | 12.00 | 14.00"),
+    `Previous invoice\n${invoice}`,
     invoice.replace("Date", "Due date"),
     invoice.replace("1.250,50", "1.250"),
     invoice.replace("1.250,50", "12 million"),

@@ -1,10 +1,11 @@
 // Label rules for any schema, made from the names, titles and types of its fields.
 import type { Field, JsonSchema } from "../fields.js";
 import type { Mention } from "./mentions.js";
-import { parseDate, parseNumber, parseText, parseYesOrNo } from "./parsers.js";
+import { NEXT_CELL, parseDate, parseNumber, parseText, parseYesOrNo } from "./parsers.js";
 import type { Once, Parser, Rule } from "./rule.js";
 
 const NUMBER = /^(?:number|no|num|nr)$/;
+const OTHER_HEADING = /\b(?:previous|prior|earlier|last|former|old|example|reference)\b/i;
 const MOST_WORDS_OF_A_LONGER_LABEL = 4;
 
 export function rulesFor(fields: readonly Field[]): Rule[] {
@@ -38,10 +39,18 @@ function parserFor(json: JsonSchema): Parser {
 
 /** Nothing is known about these documents, so their layout must leave no question. */
 export function suspectOfAnySchema(mention: Mention, text: string, once: Once): string | undefined {
-  const { rule, label, start, end, isMarked, isBelow } = mention;
+  const { rule, label, start, end, isMarked, isBelow, heading } = mention;
   if (isBelow && rule.parse !== parseDate) return "The line under the label may belong to another column.";
   if (!isMarked && /^\D*$/.test(text.slice(start, end))) return "The label may be just a word in a sentence.";
+  if (OTHER_HEADING.test(heading)) return "The heading above may make this an earlier value, or an example.";
   if (rule.parse === parseNumber) {
+    const isInLabelsRow = text
+      .slice(Math.max(0, start - 200), start)
+      .split("\n")
+      .at(-1)
+      ?.includes(label);
+    const [rest = ""] = text.slice(end, end + 40).split("\n", 1);
+    if (isInLabelsRow && NEXT_CELL.test(rest)) return "The row has more than one figure.";
     const amounts = once(`amounts under ${label.toLowerCase()}`, () => amountsUnder(label, text));
     return amounts.size > 1 ? "A similar label has another value." : undefined;
   }
