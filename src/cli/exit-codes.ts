@@ -13,6 +13,8 @@ const EXIT_OF: Readonly<Partial<Record<ErrorCode, number>>> = {
   run_ended: EXIT.conflict,
   run_not_ended: EXIT.conflict,
   wrong_key: EXIT.database,
+  review_claimed: EXIT.conflict,
+  review_changed: EXIT.conflict,
   key_conflict: EXIT.conflict,
   review_closed: EXIT.conflict,
   not_awaiting_reply: EXIT.conflict,

@@ -6,8 +6,9 @@ import { type Answer, DECISIONS, isOneOf } from "../core/vocabulary.js";
 import type { RunRecord } from "../journal/fold.js";
 import type { ReviewRequest, ReviewStanding } from "../journal/review-record.js";
 import { type Placeholders, placeholdersIn, restore } from "../privacy/placeholders.js";
-import { maskedField, reviewMasker } from "./edit-form.js";
+import { maskedField } from "./edit-form.js";
 import type { Flows } from "./flows.js";
+import { maskerFor } from "./masking.js";
 import { changesFromEdit } from "./patch.js";
 import { revisionOf } from "./review.js";
 
@@ -93,7 +94,7 @@ async function checkEdit(flows: Flows, run: RunRecord, typed: unknown, known: Pl
     if (!hasCode(error, "invalid_patch")) throw error;
     // A schema's message may quote the value, in which placeholders have been put back.
     throw invalidEdit(
-      String(await reviewMasker(flows.of(run), run, known)(error.message.slice(0, -error.remedy.length - 1))),
+      String(await maskerFor(flows.of(run), run, known)(error.message.slice(0, -error.remedy.length - 1))),
     );
   }
   return value;
@@ -104,7 +105,7 @@ export async function shownAnswer(flows: Flows, run: RunRecord, answer: Answer, 
   const flow = flows.of(run);
   const { value, note, ...rest } = answer;
   if (value === undefined && note === undefined) return rest;
-  const mask = reviewMasker(flow, run, known);
+  const mask = maskerFor(flow, run, known);
   try {
     const field = run.review?.edits ?? "value";
     const shown = {

@@ -3,8 +3,10 @@ import { apply } from "../journal/fold.js";
 import type { Journal } from "../journal/journal.js";
 import type { Flows } from "./flows.js";
 import { mask } from "./masking.js";
+import { hasEnded } from "./run.js";
 
 const AT_ONCE = 500;
+const FENCED_TRIES = 20;
 
 export class Canceller {
   constructor(
@@ -25,12 +27,17 @@ export class Canceller {
     }
   }
 
-  /** Passes no fence, so that it wins against a busy worker. A run whose journal is damaged can be cancelled too. */
-  private async cancelOne(runId: string, why: string): Promise<boolean> {
+  /**
+   * A fenced write keeps the report's counts exact. Against a worker that never stops writing, or where the journal is
+   * damaged, it goes without a fence.
+   */
+  private async cancelOne(runId: string, why: string, fencedTries = FENCED_TRIES): Promise<boolean> {
     const { journal, flows } = this;
     const log = await journal
       .open(runId)
       .catch((error) => (hasCode(error, "corrupt_record") ? undefined : Promise.reject(error)));
+    if (log && hasEnded(log.run)) return false;
+    const fence = log && fencedTries > 0 ? log.seq : "unended";
     const reason = log ? await mask(flows.of(log.run), log.run, why).catch(() => "cancelled") : "cancelled";
     const reviewId = log?.run.isReviewOpen ? log.run.review?.id : undefined;
     const entry = { type: "cancelled", reason, reviewId } as const;
@@ -38,13 +45,13 @@ export class Canceller {
     const parentId = (await journal.store.run(runId))?.parentId;
     const won = await journal.write({
       runId,
-      fence: "unended",
+      fence,
       at: journal.now(),
       entries: [entry],
       tally: log?.takeTally(),
       wakes: parentId,
     });
     if (won) this.onCancelled(runId);
-    return won;
+    return won || (fence !== "unended" && this.cancelOne(runId, why, fencedTries - 1));
   }
 }

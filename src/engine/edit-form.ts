@@ -1,9 +1,8 @@
 import type { StandardJSONSchemaV1 } from "@standard-schema/spec";
 import { copy } from "../core/codec.js";
-import type { Answer, Fields } from "../core/vocabulary.js";
-import type { Flow, Sensitive } from "../flow/flow.js";
+import type { Answer } from "../core/vocabulary.js";
+import type { Flow } from "../flow/flow.js";
 import type { RunRecord } from "../journal/fold.js";
-import type { Mask } from "../resilience/summary.js";
 import { maskerFor } from "./masking.js";
 import { describeEffect } from "./questions.js";
 import { viewOf } from "./run.js";
@@ -24,13 +23,6 @@ export interface Original {
   readonly firstAnswer?: Answer;
 }
 
-/** What a placeholder hides stays hidden, even where the words that gave it away, such as "my name is", are gone. */
-export function reviewMasker(flow: Flow | undefined, run: RunRecord, placeholders: Map<string, unknown>): Mask {
-  const hidden = [...placeholders].flatMap(([placeholder, original]) => (original === placeholder ? [] : [original]));
-  const values: Sensitive<Fields>["values"] = (view) => [flow?.sensitive?.values?.(view), hidden];
-  return maskerFor({ ...flow, sensitive: { ...flow?.sensitive, values } } as Flow, run, placeholders);
-}
-
 /** Also gives the placeholders that an edit may use. It gives the same each time, so they need not be stored. */
 export async function maskedField(
   flow: Flow,
@@ -38,7 +30,7 @@ export async function maskedField(
   field: string,
 ): Promise<{ value: unknown; placeholders: Map<string, unknown> }> {
   const placeholders = new Map(run.placeholders);
-  const masked = await reviewMasker(flow, run, placeholders)({ [field]: copy(run.state[field], field) });
+  const masked = await maskerFor(flow, run, placeholders)({ [field]: copy(run.state[field], field) });
   return { value: Object.values(masked as object)[0], placeholders };
 }
 

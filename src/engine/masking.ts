@@ -1,14 +1,17 @@
 import { copy, copyThrown } from "../core/codec.js";
+import { SurefootError } from "../core/errors.js";
 import type { Failure, Fields } from "../core/vocabulary.js";
-import type { Flow } from "../flow/flow.js";
+import type { Flow, Sensitive } from "../flow/flow.js";
 import type { RunRecord } from "../journal/fold.js";
 import type { RunLog } from "../journal/run-log.js";
+import { namerFor, placeholdersIn } from "../privacy/placeholders.js";
 import { redactValue } from "../privacy/redact-value.js";
 import { normalKey } from "../privacy/sensitive-keys.js";
 import { walk } from "../privacy/walk.js";
 import type { Mask } from "../resilience/summary.js";
 import { viewOf } from "./run.js";
 
+const MOST_FORMER_STATES = 100;
 const WITHHELD: Failure = { name: "Error", message: "The error is withheld, because it could not be redacted." };
 
 /**
@@ -16,15 +19,27 @@ const WITHHELD: Failure = { name: "Error", message: "The error is withheld, beca
  * With `placeholders`, what it masks is numbered and noted there.
  */
 export function maskerFor(flow: Flow | undefined, run: RunRecord, placeholders?: Map<string, unknown>): Mask {
-  const { fields = [], values, detectors } = flow?.sensitive ?? {};
+  const { fields = [], values, detectors, readable } = flow?.sensitive ?? {};
   let known: unknown[] | undefined;
   return (value) => {
     if (!known) {
       // What an earlier run of the request was given may have stayed in the state.
-      const views = [run.start.input, ...(run.start.earlier?.inputs ?? [])].map((input) => ({ ...viewOf(run), input }));
-      known = views.map((view) => [values?.(view), fields.length > 0 ? valuesOfFields(view, fields) : undefined]);
+      const inputs = [run.start.input, ...(run.start.earlier?.inputs ?? [])];
+      // A placeholder that the requester typed is never given to a real value, even before their text is shown.
+      if (placeholders) namerFor(placeholders, inputs);
+      const view = viewOf(run);
+      const replaced = values || fields.length > 0 ? run.replaced : [];
+      known = [
+        inputs.map((input) => values?.({ ...view, input })),
+        replaced.slice(-MOST_FORMER_STATES).map((former) => valuesIn({ ...view, ...former }, values)),
+        fields.length > 0 ? valuesOfFields([run.state, inputs, replaced], fields) : undefined,
+        // What a placeholder hides stays hidden, even where the words that gave it away are gone.
+        [...(placeholders ?? run.placeholders)].flatMap(([placeholder, original]) =>
+          original === placeholder ? [] : [original],
+        ),
+      ];
     }
-    const options = { values: known, fields, placeholders };
+    const options = { values: known, fields, readable, placeholders };
     return detectors ? redactValue(value, { ...options, detectors }) : redactValue(value, options);
   };
 }
@@ -43,8 +58,25 @@ export async function maskReversibly<T>(flow: Flow, log: RunLog, value: T): Prom
   return masked as T;
 }
 
+/** Typed into a reply, it would pass for the value that it stands for, and be put back as that value. */
+export function refuseIssuedPlaceholders({ placeholders }: RunRecord, reply: unknown): void {
+  const issued = placeholdersIn(reply).find((typed) => placeholders.has(typed) && placeholders.get(typed) !== typed);
+  if (issued === undefined) return;
+  const problem = `The reply holds ${issued}, which stands for a masked value in this request.`;
+  throw new SurefootError("invalid_input", problem, "Write the value itself; no run was started.");
+}
+
+/** A former value among today's others is a state that the flow never saw, so its function may not cope with it. */
+function valuesIn(view: Fields, values: Sensitive<Fields>["values"]): unknown {
+  try {
+    return values?.(view);
+  } catch {
+    return undefined;
+  }
+}
+
 /** A sensitive field stays masked when `show` gives it another name or puts it in a sentence. */
-function valuesOfFields(view: Fields, fields: readonly string[]): unknown[] {
+function valuesOfFields(view: unknown, fields: readonly string[]): unknown[] {
   const names = new Set(fields.map(normalKey));
   const found: unknown[] = [];
   walk(view, (item, key) => {

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { never, newDatabase, open, reviewed } from "./fixtures/engines.js";
+import { never, newDatabase, oneNode, open, reviewed } from "./fixtures/engines.js";
 
 const definition = reviewed();
 const channel = (send = async () => {}, name = "chat") => ({ name, send: vi.fn(send) });
@@ -89,4 +89,17 @@ test("a notice whose sender has gone silent is taken up by another engine", asyn
   await open(definition, { database, notify: [mended] });
   pass(31_000);
   await until(() => expect(noticesOf(mended).map(({ id }) => id)).toEqual([noticesOf(stuck)[0].id]));
+});
+
+test("an alert goes out once, though its node runs again after a crash", async () => {
+  const [database, send, hang] = [newDatabase(), vi.fn(), vi.fn().mockImplementationOnce(never)];
+  const definition = oneNode((_, ctx) => ctx.alert("Quality has dropped.").then(hang));
+  const first = await open(definition, { database, notify: [{ name: "chat", send }] });
+  const { id } = await first.start(definition, {});
+  await vi.waitFor(() => expect(send).toHaveBeenCalled(), 5000);
+  await first.close({ grace: 0 });
+  const second = await open(definition, { database, notify: [{ name: "chat", send }] });
+  await second.wait(id);
+  await second.close();
+  expect(new Set(send.mock.calls.map(([notice]) => notice.id)).size).toBe(1);
 });

@@ -81,7 +81,7 @@ test("the figures equal a recount from the journals, whatever two engines go thr
     for (const { what, text, decision, pick } of actions) {
       const engine = engines[pick % 2];
       const oneOf = (items) => items[pick % items.length];
-      const [run, review] = [oneOf(await engine.list({ status: "waiting" })), oneOf(await engine.reviews.list())];
+      const [run, review] = [oneOf(await engine.list()), oneOf(await engine.reviews.list())];
       const asking = oneOf(await engine.list({ exit: "RETRY" }));
       const act = {
         start: () => engine.start(definition, { text }),

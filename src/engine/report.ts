@@ -102,7 +102,7 @@ function sumByPeriod(tallies: readonly Tally[], by: NonNullable<ReportOptions["b
     const start = by === "hour" ? hour : by === "day" ? day : new Date(day).setUTCDate(1);
     const sum = periods.get(start);
     if (sum) for (const [key, amount] of counts) add(sum, key, amount);
-    else periods.set(start, counts);
+    else periods.set(start, new Map(counts));
   }
   return periods;
 }

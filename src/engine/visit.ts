@@ -6,6 +6,7 @@ import { label } from "../core/options.js";
 import type { Awaitable, Fields } from "../core/vocabulary.js";
 import type { Context } from "../flow/context.js";
 import type { CodeNode } from "../flow/flow.js";
+import { callKey } from "../journal/fold.js";
 import type { RunLog } from "../journal/run-log.js";
 import { restore } from "../privacy/placeholders.js";
 import { Calls, type Doubt, type Host, record, refuse } from "./calls.js";
@@ -179,7 +180,8 @@ export class Visit implements Host {
   }
 
   private async alert(text: string): Promise<void> {
-    await record(this, { type: "alerted", text: await mask(this.job.flow, this.log.run, label(text, "An alert")) });
+    const masked = await mask(this.job.flow, this.log.run, label(text, "An alert"));
+    if (!this.log.run.calls.has(callKey("alert", masked))) await record(this, { type: "alerted", text: masked });
   }
 
   private callsOfNode(): Calls {

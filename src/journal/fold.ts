@@ -2,7 +2,7 @@ import type { Outcome } from "../core/call.js";
 import { freeze } from "../core/freeze.js";
 import { toNanos } from "../core/money.js";
 import type { Answer, Failure, Fields } from "../core/vocabulary.js";
-import { applyChanges } from "./changes.js";
+import { applyChanges, type Change } from "./changes.js";
 import { type Entry, type Position, positionAfter, type Started, type UnsettledEffect } from "./entries.js";
 import { isAskedByFlow, type ReviewRequest, type ReviewStanding } from "./review-record.js";
 import { type Counts, count } from "./tally.js";
@@ -13,6 +13,8 @@ export interface RunRecord {
   readonly attempt: number;
   position: Position;
   state: Fields;
+  /** Values that state fields have had before. One that was sensitive stays so. */
+  readonly replaced: Fields[];
   /** The node that the run is at, and why it went there. */
   node: string;
   routeReason: string;
@@ -59,7 +61,7 @@ export interface RunRecord {
   readonly openTiers: Map<number, string>;
 }
 
-export function callKey(kind: "step" | "effect" | "call", name: string): string {
+export function callKey(kind: "step" | "effect" | "call" | "alert", name: string): string {
   return `${kind} "${name}"`;
 }
 
@@ -72,6 +74,7 @@ export function begin(start: Started): RunRecord {
     attempt: (start.earlier?.inputs.length ?? 0) + 1,
     position: { status: "queued" },
     state: freeze(start.state),
+    replaced: [],
     node: start.node,
     routeReason: start.fork?.routeReason ?? "",
     answer: start.fork?.answer,
@@ -136,10 +139,14 @@ export function apply(run: RunRecord, entry: Entry): void {
       run.spentNanos += entry.nanos;
       run.childrenNanos += entry.nanos;
       break;
+    case "alerted":
+      recordCall(run, callKey("alert", entry.text), { value: undefined });
+      break;
     case "timed_out":
       run.workedMs += entry.ms;
       break;
     case "left":
+      noteReplaced(run, entry.changes);
       run.state = applyChanges(run.state, entry.changes);
       run.previousNode = entry.node;
       run.node = entry.to;
@@ -197,6 +204,15 @@ export function takeCounts(run: RunRecord): Counts | undefined {
   if (counts.size === 0 || position.status === "running" || position.status === "queued") return undefined;
   run.counts = new Map();
   return counts;
+}
+
+function noteReplaced({ state, replaced }: RunRecord, changes: readonly Change[]): void {
+  for (const [field, how] of changes) {
+    const former = state[field];
+    // A counter identifies nobody, and a loop would leave thousands.
+    const isSlight = !former || former === true || (typeof former === "number" && Math.abs(former) < 1000);
+    if (how !== "append" && !isSlight) replaced.push({ [field]: former });
+  }
 }
 
 function recordCall(run: RunRecord, key: string, outcome: Outcome): void {

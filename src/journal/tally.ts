@@ -9,7 +9,7 @@ export type Counts = Map<string, number>;
 export interface Tally {
   readonly flow: string;
   readonly hour: number;
-  readonly counts: Counts;
+  readonly counts: Iterable<readonly [key: string, amount: number]>;
 }
 
 export const SEPARATOR = "\u001f";
@@ -34,7 +34,7 @@ export function hourOf(at: number): number {
 }
 
 export function merged(tallies: Iterable<Tally | undefined>): Tally[] {
-  const groups: Tally[] = [];
+  const groups: (Tally & { readonly counts: Counts })[] = [];
   for (const tally of tallies) {
     if (!tally) continue;
     const group = groups.find(({ flow, hour }) => flow === tally.flow && hour === tally.hour);

@@ -92,7 +92,7 @@ export function toOutboxRow({
 }
 
 export function toTallyRow({ id, flow, hour, counts }: Row): TallyRow {
-  return { id, flow, hour, counts: new Map(JSON.parse(String(counts))) } as TallyRow;
+  return { id, flow, hour, counts: JSON.parse(String(counts)) } as TallyRow;
 }
 
 export function tallyColumns({ flow, hour, counts }: Tally): [string, number, string] {
