@@ -148,6 +148,14 @@ describe("a review", () => {
     expect([output.status, output.human_review.reason]).toEqual(["awaiting_human", "legal"]);
   });
 
+  it("points someone in crisis to help, not to advice on a product", async () => {
+    const { output, decide } = await ask("The wifi is down and I want to kill myself");
+    expect(output.answer).toContain("crisis line");
+    const approved = (await decide("approve")).output;
+    expect(approved.answer).not.toMatch(/Stop using|packaging/);
+    expect(approved.ticket.priority).toBe("critical");
+  });
+
   it("lets an edit keep what was masked", async () => {
     const { engine, run, decide } = await ask("Refund the $49.99 that I paid on 3 March 2026. Write to jo@example.com");
     const { payload } = await engine.reviews.get(run.reviewId);

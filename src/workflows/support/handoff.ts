@@ -5,6 +5,7 @@ import { maskPurchases } from "./purchase-details.js";
 import type { Outcome, Patch, Support } from "./state.js";
 import { callTool, type SupportOptions } from "./tools.js";
 import type { Classification } from "./triage/classification.js";
+import { CRISIS_ADVICE } from "./triage/hazard-advice.js";
 
 type Step = NonNullable<Support["recommended_step"]>;
 
@@ -34,6 +35,7 @@ const REPLY_ON: Readonly<Record<Classification["concerns"][number] | "safety" | 
 };
 
 export function recommend({ classification, troubleshooting, safety_advice }: Support): Patch {
+  if (safety_advice === CRISIS_ADVICE) return { recommendation: REPLY_ON.other, recommended_step: "escalate" };
   if (safety_advice) return { recommendation: REPLY_ON.safety, recommended_step: "escalate" };
   const { risk, ambiguity, concerns } = classification as Frozen<Classification>;
   if (troubleshooting && troubleshooting.outcome !== "failed") {

@@ -41,3 +41,7 @@ export type HazardKind = keyof typeof STEPS;
 export function adviceFor(kind: HazardKind, thing: "device" | "product"): string {
   return `Stop using the ${thing}. ${STEPS[kind]}`;
 }
+
+export const CRISIS_ADVICE: string =
+  "If you are thinking of harming yourself, please call your emergency number or a crisis line now, or tell someone " +
+  "near you. You do not have to wait for us.";

@@ -1,6 +1,6 @@
 import { withoutFalseFriends } from "./false-friends.js";
 import { harmLikelihood } from "./harm-likelihood.js";
-import { adviceFor, type HazardKind } from "./hazard-advice.js";
+import { adviceFor, CRISIS_ADVICE, type HazardKind } from "./hazard-advice.js";
 import { HAZARD_SIGNS } from "./hazard-signs.js";
 import { phrases, plainText } from "./phrases.js";
 
@@ -18,11 +18,16 @@ const DEVICE = phrases(
 );
 const NOT_A_DEVICE = phrases("toys?|dolls?|plush|candles?|furniture|chair|blanket|clothing|slime|kit");
 const ELECTRICAL: readonly HazardKind[] = ["battery", "fire", "shock", "heat"];
+const SELF_HARM = phrases(
+  "suicid*|self harm*|overdos*|(kill|killing|harm|harming) myself|(to|will|ill|gonna|might) hurt myself|(end|take) my (own )?life|end it all|want to die",
+  "better off (dead|without me)|(dont|do not) want to (live|be alive)",
+);
 const LIKELY = 0.55;
 
 /** Finds harm to a person, or a risk of it, anywhere in a message. It errs towards finding one. */
 export function detectHazard(text: string): Hazard | undefined {
   const plain = plainText(text);
+  if (SELF_HARM.test(plain)) return { kind: "self_harm", risk: "critical", advice: CRISIS_ADVICE };
   const literal = withoutFalseFriends(plain);
   const found = HAZARD_SIGNS.find(({ pattern }) => pattern.test(literal)) ?? likelyHarm(literal);
   if (found === undefined) return undefined;
