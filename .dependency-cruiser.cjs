@@ -1,3 +1,5 @@
+const manifest = require("./package.json");
+
 /** The library's folders under src/, each with the others that it may import. */
 const INNER = {
   core: [],
@@ -11,11 +13,11 @@ const INNER = {
   engine: ["core", "resilience", "privacy", "classify", "confidence", "flow", "journal", "stores"],
 };
 
-/** What users could have written themselves, and so may use only what users can. */
+/** What users could have written themselves, and so may use only what users can, and the general helpers. */
 const OUTER = ["ai", "workflows", "server", "notify", "temporal", "testing", "cli"];
 
 const TESTS = "\\.test\\.ts$|/fixtures/";
-const PUBLIC_ENTRY_POINTS = Object.values(require("./package.json").exports)
+const PUBLIC_ENTRY_POINTS = Object.values(manifest.exports)
   .filter((target) => target.default)
   .map((target) => `^${target.default.replace("./dist/", "src/").replace(/\.js$/, "\\.ts")}$`);
 
@@ -30,7 +32,7 @@ module.exports = {
     ...OUTER.map((folder) =>
       rule(`${folder}-uses-public-api`, within([folder]), {
         path: "^src/",
-        pathNot: [within([folder]), ...PUBLIC_ENTRY_POINTS],
+        pathNot: [within([folder, "core"]), ...PUBLIC_ENTRY_POINTS],
       }),
     ),
     rule("main-entry-stays-light", "^src/index\\.ts$", { path: within(OUTER), reachable: true }),
@@ -40,6 +42,8 @@ module.exports = {
     rule("no-undeclared-packages", "^src/", {
       dependencyTypes: ["npm-dev", "npm-no-pkg", "npm-unknown", "unknown"],
       dependencyTypesNot: ["npm-peer"],
+      // An optional peer that is not installed cannot be resolved, and keeps its bare name.
+      pathNot: Object.keys(manifest.peerDependencies).map((name) => `^${name}$`),
     }),
   ],
   options: {

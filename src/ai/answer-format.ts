@@ -1,6 +1,7 @@
 // What a model is told about the form of its answer, and how its text is read against that.
 import { isDeepStrictEqual } from "node:util";
-import { type Checked, isPlainObject } from "../index.js";
+import { isPlainObject } from "../core/freeze.js";
+import type { Checked } from "../core/schema.js";
 import { findJson } from "./find-json.js";
 import { type JsonSchema, strictForm, withoutFillerNulls } from "./json-schema.js";
 import { type Model, providerOf } from "./model.js";

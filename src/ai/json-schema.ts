@@ -1,7 +1,7 @@
 // OpenAI's strict mode wants every field required and every object closed. An optional field is therefore sent as one
 // that may be null, and such nulls are taken out of the answer again.
 import type { JSONSchema7 } from "ai";
-import { isPlainObject } from "../index.js";
+import { isPlainObject } from "../core/freeze.js";
 
 export type JsonSchema = JSONSchema7;
 type Part = JsonSchema | boolean | undefined;

@@ -1,5 +1,7 @@
 import type { ModelMessage } from "ai";
-import { digest, refuseUnknown, type Schema, SurefootError, type Tier, type Wrapped, wholeNumber } from "../index.js";
+import { digest } from "../core/ids.js";
+import { refuseUnknown, wholeNumber } from "../core/options.js";
+import { type Schema, SurefootError, type Tier, type Wrapped } from "../index.js";
 import { type AnswerFormat, answerFormat } from "./answer-format.js";
 import { modelCaller } from "./call-model.js";
 import { MODEL_OPTIONS, type ModelOptions, readModelOptions } from "./model.js";

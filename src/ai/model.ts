@@ -1,4 +1,5 @@
-import { type Duration, SurefootError, wholeNumber } from "../index.js";
+import { wholeNumber } from "../core/options.js";
+import { type Duration, SurefootError } from "../index.js";
 
 /** US dollars per million tokens. Cached tokens cost as much as other input unless they have a price of their own. */
 export interface Price {

@@ -1,6 +1,7 @@
 import type { FlexibleSchema } from "ai";
 import { z } from "zod";
-import { type Checked, check, type Schema, SurefootError } from "../index.js";
+import { type Checked, check } from "../core/schema.js";
+import { type Schema, SurefootError } from "../index.js";
 import type { JsonSchema } from "./json-schema.js";
 import { loadSdk } from "./packages.js";
 

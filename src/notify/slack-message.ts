@@ -1,6 +1,7 @@
 // What a review looks like in Slack. Every word that comes from a run is plain text, escaped.
 import type { KnownBlock } from "@slack/web-api";
-import { asJson, type Review } from "../index.js";
+import { asJson } from "../core/as-json.js";
+import type { Review } from "../index.js";
 import { linkTo } from "./links.js";
 import { shortened } from "./preview.js";
 import type { SlackOptions } from "./slack-options.js";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { parseOptions } from "../index.js";
+import { parseOptions } from "../core/parse-options.js";
 import { httpUrl } from "./links.js";
 
 export interface SlackOptions {

@@ -1,6 +1,9 @@
 import { Webhook } from "standardwebhooks";
 import { z } from "zod";
-import { asJson, type Channel, digest, type Notice, parseOptions } from "../index.js";
+import { asJson } from "../core/as-json.js";
+import { digest } from "../core/ids.js";
+import { parseOptions } from "../core/parse-options.js";
+import type { Channel, Notice } from "../index.js";
 import { httpUrl, linkTo } from "./links.js";
 
 export interface WebhookOptions {

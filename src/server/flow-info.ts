@@ -1,5 +1,6 @@
 import type { StandardJSONSchemaV1 } from "@standard-schema/spec";
-import { arrowsOf, captionOf, EXITS, type Flow } from "../index.js";
+import { EXITS } from "../core/vocabulary.js";
+import { arrowsOf, captionOf, type Flow } from "../index.js";
 import type { FlowInfo, JsonSchema } from "./api.js";
 
 /** A flow without the last two would drop the reader's doubts about a scan. */

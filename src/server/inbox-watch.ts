@@ -1,4 +1,5 @@
-import { digest, type Engine, type ReviewCount } from "../index.js";
+import { digest } from "../core/ids.js";
+import type { Engine, ReviewCount } from "../index.js";
 import { queuesHiddenFrom } from "./access/queues.js";
 import type { User } from "./api.js";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { parseOptions } from "../core/parse-options.js";
 import type { Engine } from "../index.js";
-import { parseOptions } from "../index.js";
 import { ROLES } from "./access/users.js";
 import type { Role } from "./api.js";
 

@@ -1,7 +1,8 @@
 // Every route of the API is declared through `Router`, which cannot be told a path without being told who may use it.
 import { type Context, Hono } from "hono";
 import type { z } from "zod";
-import { parseOptions, SurefootError } from "../index.js";
+import { parseOptions } from "../core/parse-options.js";
+import { SurefootError } from "../index.js";
 import type { Credential, Gate } from "./access/gate.js";
 import { mayActAs } from "./access/users.js";
 import type { Role, User } from "./api.js";

@@ -1,5 +1,6 @@
 // What one person hears on a run's stream.
-import { asJson, type Engine, type Run } from "../index.js";
+import { asJson } from "../core/as-json.js";
+import type { Engine, Run } from "../index.js";
 import type { RunAccess } from "./access/run-access.js";
 import type { RunStanding } from "./api.js";
 import type { Event } from "./streams.js";

@@ -1,6 +1,6 @@
 // What api.ts says, in a form that checks requests and describes answers in OpenAPI. The compiler holds the two together.
 import { z } from "zod";
-import { DECISIONS, EXITS, PRIORITIES, STATUSES } from "../index.js";
+import { DECISIONS, EXITS, PRIORITIES, STATUSES } from "../core/vocabulary.js";
 import { ROLES } from "./access/users.js";
 import type * as api from "./api.js";
 

@@ -1,7 +1,8 @@
 import { fileURLToPath } from "node:url";
 import type { Client } from "@temporalio/client";
 import type { NativeConnection, Worker } from "@temporalio/worker";
-import { type Dispatcher, type DispatchHost, refuseUnknown, SurefootError } from "../index.js";
+import { refuseUnknown } from "../core/options.js";
+import { type Dispatcher, type DispatchHost, SurefootError } from "../index.js";
 
 export interface TemporalOptions {
   /** By default `localhost:7233`. */

@@ -1,4 +1,5 @@
-import { type Duration, toMilliseconds } from "../index.js";
+import { toMilliseconds } from "../core/duration.js";
+import type { Duration } from "../index.js";
 
 /** It stands still until it is moved. */
 export interface Clock {

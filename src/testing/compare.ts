@@ -1,6 +1,6 @@
 // What a restart did, with what came before its crash, against the undisturbed run.
 import { inspect, isDeepStrictEqual } from "node:util";
-import { isPlainObject } from "../index.js";
+import { isPlainObject } from "../core/freeze.js";
 import { type Action, type Position, type Trial, visitOf } from "./trial.js";
 
 export interface Problem {

@@ -5,6 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DatabaseSync } from "@photostructure/sqlite";
+import { refuseUnknown } from "../core/options.js";
 import {
   createEngine,
   type Engine,
@@ -12,7 +13,6 @@ import {
   type Flow,
   type Reviewer,
   type Run,
-  refuseUnknown,
   SurefootError,
 } from "../index.js";
 import { watchingRequests } from "./actions.js";

@@ -1,4 +1,5 @@
-import { type Answer, DECISIONS, type Decision, type Review, type Reviewer, SurefootError } from "../index.js";
+import { DECISIONS } from "../core/vocabulary.js";
+import { type Answer, type Decision, type Review, type Reviewer, SurefootError } from "../index.js";
 import { scriptEnded } from "./faults.js";
 
 /** A decision, a whole answer, or `null` to leave the review open. */

@@ -1,7 +1,9 @@
 // A copy of a flow whose nodes tell a trial what they do. In a restart, each recorded call runs again but gives what
 // it gave in the undisturbed run: a step may well return a fresh ID, and only the code around it has to be steady.
 import { inspect } from "node:util";
-import { type Call, type Context, digest, type Flow, isHalt, isPlainObject, type Scope } from "../index.js";
+import { isPlainObject } from "../core/freeze.js";
+import { digest } from "../core/ids.js";
+import { type Call, type Context, type Flow, isHalt, type Scope } from "../index.js";
 import { type EffectTry, note, type Outcome, type Place, places, type Trial, visitOf } from "./trial.js";
 
 type FlowNode = NonNullable<ReturnType<Flow["nodes"]["get"]>>;

@@ -1,5 +1,6 @@
 import type { InferToolInput, ToolSet } from "ai";
 import { z } from "zod";
+import { refuseUnknown, wholeNumber } from "../../core/options.js";
 import {
   type Answer,
   type Context,
@@ -9,8 +10,6 @@ import {
   flow,
   type LoopOptions,
   loopDetector,
-  refuseUnknown,
-  wholeNumber,
 } from "../../index.js";
 import { MODEL_OPTIONS, type ModelOptions, readModelOptions } from "../model.js";
 import { act, decline, revise, screen } from "./act.js";

@@ -1,4 +1,4 @@
-import { isPlainObject } from "../../index.js";
+import { isPlainObject } from "../../core/freeze.js";
 import { strayField, withoutFillerNulls } from "../json-schema.js";
 import type { Shape } from "../shape.js";
 

@@ -1,13 +1,13 @@
 import type { ModelMessage, Tool, ToolResultPart } from "ai";
+import { isPlainObject } from "../../core/freeze.js";
+import { refuseUnknown } from "../../core/options.js";
 import {
   type Call,
   type Context,
   type Duration,
   inSpan,
   isHalt,
-  isPlainObject,
   redact,
-  refuseUnknown,
   retry,
   SurefootError,
   timeout,

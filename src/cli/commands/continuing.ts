@@ -1,5 +1,7 @@
 // Commands that move a run on: from an earlier node, or with an event.
-import { type ForkOptions, isPlainObject, type Run, SurefootError } from "../../index.js";
+
+import { isPlainObject } from "../../core/freeze.js";
+import { type ForkOptions, type Run, SurefootError } from "../../index.js";
 import type { GlobalOptions } from "../config.js";
 import { reportRun } from "../show-run.js";
 import { print } from "../terminal.js";

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { readFile, rename, writeFile } from "node:fs/promises";
-import { digest, type Example, SurefootError, trainClassifier } from "../../index.js";
+import { digest } from "../../core/ids.js";
+import { type Example, SurefootError, trainClassifier } from "../../index.js";
 import type { GlobalOptions } from "../config.js";
 import { EXIT } from "../exit-codes.js";
 import { listed, plainName } from "../input/names.js";

@@ -1,4 +1,4 @@
-import { isPlainObject } from "../../index.js";
+import { isPlainObject } from "../../core/freeze.js";
 import { inert, toJson } from "../terminal.js";
 
 /** What a spreadsheet would run as a formula. */

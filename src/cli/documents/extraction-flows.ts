@@ -3,7 +3,9 @@
 import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { parse, resolve } from "node:path";
-import { createEngine, type DateOrder, digest, type Engine, type Flow, isPlainObject } from "../../index.js";
+import { isPlainObject } from "../../core/freeze.js";
+import { digest } from "../../core/ids.js";
+import { createEngine, type DateOrder, type Engine, type Flow } from "../../index.js";
 import { type ExtractionOptions, extractionFlow } from "../../workflows/index.js";
 import type { Config } from "../config.js";
 import { badFile } from "../input/source.js";

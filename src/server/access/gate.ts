@@ -2,7 +2,8 @@
 import type { Context } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { basePath } from "hono/route";
-import { digest, type Records } from "../../index.js";
+import { digest } from "../../core/ids.js";
+import type { Records } from "../../index.js";
 import type { User } from "../api.js";
 import { HttpError } from "../errors.js";
 import { isLoopback } from "../options.js";

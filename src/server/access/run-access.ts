@@ -1,5 +1,6 @@
 // Whose a request is, and which runs each person sees.
-import { digest, type Engine, type RunFilter, type RunSummary, SurefootError } from "../../index.js";
+import { digest } from "../../core/ids.js";
+import { type Engine, type RunFilter, type RunSummary, SurefootError } from "../../index.js";
 import type { Page, User } from "../api.js";
 import { pageOf } from "../page.js";
 import { queuesHiddenFrom } from "./queues.js";

@@ -1,15 +1,16 @@
 // The automatic tiers, as one chain.
+
+import { isPlainObject } from "../../core/freeze.js";
+import { digest } from "../../core/ids.js";
 import {
   type Chain,
   type ChainResult,
   type Check,
   type Context,
   chain,
-  digest,
   type Finding,
   type Frozen,
   inSource,
-  isPlainObject,
   readFindings,
   type Schema,
   type Tier,

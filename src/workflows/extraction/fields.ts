@@ -1,6 +1,7 @@
 // What the flow knows about a schema: its fields, and how a tier's answer or a correction is held to it.
 import { z } from "zod";
-import { type Finding, isPlainObject, type Schema, SurefootError } from "../../index.js";
+import { isPlainObject } from "../../core/freeze.js";
+import { type Finding, type Schema, SurefootError } from "../../index.js";
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
 export type Values = Readonly<Record<string, unknown>>;

@@ -1,5 +1,6 @@
 import { type Model, modelTier } from "../../ai/index.js";
-import { digest, type Tier } from "../../index.js";
+import { digest } from "../../core/ids.js";
+import type { Tier } from "../../index.js";
 import type { ExtractionRequest, Setup } from "./options.js";
 
 const RULES = [

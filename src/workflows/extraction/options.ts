@@ -1,10 +1,10 @@
 import type { Model } from "../../ai/index.js";
+import { refuseUnknown } from "../../core/options.js";
 import {
   type Check,
   type DateOrder,
   type EffectCall,
   type Registry,
-  refuseUnknown,
   type Schema,
   SurefootError,
   type Tier,

@@ -1,4 +1,5 @@
-import { type Context, digest } from "../../index.js";
+import { digest } from "../../core/ids.js";
+import type { Context } from "../../index.js";
 import { learn } from "./examples.js";
 import type { Values } from "./fields.js";
 import type { ExtractedRecord, Setup } from "./options.js";

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Model } from "../../ai/index.js";
+import { digest } from "../../core/ids.js";
 import {
   type Answer,
   type Attempt,
@@ -8,7 +9,6 @@ import {
   type Classifier,
   type Context,
   chain,
-  digest,
   type Prediction,
   redact,
   retry,

@@ -1,15 +1,8 @@
 // From a classified request to a checked result, and its action.
-import {
-  breaker,
-  type Call,
-  type Context,
-  check,
-  digest,
-  type Frozen,
-  retry,
-  timeout,
-  type Wrapped,
-} from "../../index.js";
+
+import { digest } from "../../core/ids.js";
+import { check } from "../../core/schema.js";
+import { breaker, type Call, type Context, type Frozen, retry, timeout, type Wrapped } from "../../index.js";
 import { messageOf, parsed, TOOL_TIMEOUT } from "../support/tools.js";
 import { failure, requestOf } from "./intake.js";
 import type { RoutedRequest, RoutingOptions, Specialist, Specialists } from "./options.js";

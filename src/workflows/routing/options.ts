@@ -1,4 +1,5 @@
 import type { Model } from "../../ai/index.js";
+import { refuseUnknown } from "../../core/options.js";
 import {
   type Call,
   type Classifier,
@@ -7,7 +8,6 @@ import {
   type EffectCall,
   type Frozen,
   type Prediction,
-  refuseUnknown,
   type Schema,
   SurefootError,
 } from "../../index.js";

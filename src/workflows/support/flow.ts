@@ -1,4 +1,5 @@
-import { type Flow, flow, refuseUnknown } from "../../index.js";
+import { refuseUnknown } from "../../core/options.js";
+import { type Flow, flow } from "../../index.js";
 import { applyDecision, recordOutcome } from "./decision.js";
 import { drafter } from "./draft.js";
 import { assessHandoff, priorityOf, recommend, redactReviewRequest } from "./handoff.js";

@@ -1,5 +1,7 @@
 // Under an error budget, a reply that the policy would send alone needs a certificate too.
-import { type ChainResult, type Classifier, type Context, chain, digest, trainClassifier } from "../../index.js";
+
+import { digest } from "../../core/ids.js";
+import { type ChainResult, type Classifier, type Context, chain, trainClassifier } from "../../index.js";
 import { Learner } from "../learner.js";
 import { OUTCOME_OF } from "./handoff.js";
 import { ARTICLES } from "./knowledge/articles/index.js";
