@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import { isDeepStrictEqual } from "node:util";
 import { copy, encode } from "../core/codec.js";
 import { hasCode, notFound, SurefootError } from "../core/errors.js";
@@ -13,6 +14,7 @@ import type { RunRecord } from "../journal/fold.js";
 import type { Journal } from "../journal/journal.js";
 import type { RunLog } from "../journal/run-log.js";
 import { defaultsToAdd } from "./compatibility.js";
+import { refuseIssuedPlaceholders } from "./masking.js";
 import { callersSpan } from "./telemetry.js";
 
 export interface StartOptions {
@@ -35,6 +37,7 @@ export async function firstStart(flow: Flow, given: unknown, options: StartOptio
 /** The fields that a reply leaves out keep their earlier values. */
 export async function replyStart(flow: Flow, last: RunRecord, given: unknown, options: StartOptions): Promise<Started> {
   const { input: before, ids, earlier } = last.start;
+  refuseIssuedPlaceholders(last, given);
   let input: unknown;
   if (isPlainObject(before) && isPlainObject(given)) {
     const valid = (await validInput(flow, { ...before, ...given })) as object;
@@ -113,7 +116,7 @@ export function startOf(
 /** A schema may turn what cannot be stored into what can. Such inputs are compared after the schema only. */
 export function digestOfInput(given: unknown): string | undefined {
   try {
-    return digest(encode(given));
+    return hash("sha256", encode(given), "base64");
   } catch {
     return undefined;
   }
