@@ -40,6 +40,7 @@ function handedOver({ last_review: review, last_decision: answer, ...own }: Reco
 }
 
 function requestIn(input: unknown): object {
+  if (isText(input)) return { message: input };
   if (!isFields(input)) return input === undefined ? {} : { request: input };
   const main = ["input", "message", "text"].find((key) => isText(input[key]));
   if (!main) return { request: input };
