@@ -19,6 +19,9 @@ import { POLL_MS, Waiting } from "./waiting.js";
 import { Watcher } from "./watcher.js";
 import { Worker } from "./worker.js";
 
+/** A fault that comes back after this long is a new one. */
+const SAME_FAULT_MS = 60_000;
+
 /** The moving parts of an engine, and the one timer that drives them. */
 export class Runtime {
   readonly inbox: Inbox;
@@ -34,7 +37,7 @@ export class Runtime {
   private scheduler: Scheduler | undefined;
   private timer: NodeJS.Timeout | undefined;
   private polling: Promise<void> | undefined;
-  private lastReported: string | undefined;
+  private lastFault: { readonly text: string; readonly at: number } | undefined;
 
   constructor(
     private readonly journal: Journal,
@@ -160,8 +163,9 @@ export class Runtime {
 
   /** A lasting fault, such as a full disk, is met on every poll and reported once. */
   private readonly onError = (error: unknown): void => {
-    if (hasCode(error, "engine_closed") || String(error) === this.lastReported) return;
-    this.lastReported = String(error);
-    this.settings.onError(error);
+    if (hasCode(error, "engine_closed")) return;
+    const [before, fault] = [this.lastFault, { text: String(error), at: performance.now() }];
+    this.lastFault = fault;
+    if (before?.text !== fault.text || fault.at - before.at > SAME_FAULT_MS) this.settings.onError(error);
   };
 }

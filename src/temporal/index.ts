@@ -46,7 +46,8 @@ export function temporal(options: TemporalOptions = {}): Dispatcher {
     const activities = { advance: (runId: string) => advance(sdk, host, runId) };
     const forFlow = { activities, maxConcurrentActivityTaskExecutions: host.concurrency };
     // A workflow is a few events long, so replaying it costs less than waiting for a dead worker's cache to time out.
-    const forWorkflows = { taskQueue, workflowBundle, maxCachedWorkflows: 0 };
+    // Its tasks share one thread, and a busy machine that took many at once would let them all time out.
+    const forWorkflows = { taskQueue, workflowBundle, maxCachedWorkflows: 0, maxConcurrentWorkflowTaskExecutions: 4 };
     for (const own of [forWorkflows, ...host.flows.map((flow) => ({ ...forFlow, taskQueue: queueOf(flow) }))]) {
       const worker = await sdk.Worker.create({ connection, namespace, ...own });
       workers.push(worker);

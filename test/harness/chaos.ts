@@ -10,7 +10,11 @@ const LEASE_MS = 1000;
 const AT_ONCE = 200;
 
 /** Runs orders on four workers, which are killed and frozen while PostgreSQL crashes. Checks the outcome and counts it. */
-export async function underChaos(runs: number, options: PeerOptions = {}): Promise<Record<string, number>> {
+export async function underChaos(
+  runs: number,
+  options: PeerOptions = {},
+  calmMs = 2000,
+): Promise<Record<string, number>> {
   const [server, cluster] = [await postgres(), await Cluster.on(POSTGRES)];
   const flows = makeFlows(() => {}, "client");
   const client: Engine = await createEngine({ flows, database: cluster.database, worker: false, onError: () => {} });
@@ -40,7 +44,7 @@ export async function underChaos(runs: number, options: PeerOptions = {}): Promi
       await server.crash();
       await sleep(1.5 * LEASE_MS);
       await server.restart();
-      await sleep(2 * LEASE_MS);
+      await sleep(calmMs);
     }
   }
 

@@ -72,5 +72,6 @@ it("says what to install where Temporal's packages are missing", async () => {
 
 it(`loses no decision and repeats no effect in ${RUNS} runs under chaos`, { timeout: 900_000 }, async (test) => {
   const temporal = { address: server.address, taskQueue: randomUUID() };
-  await test.annotate(JSON.stringify(await underChaos(RUNS, { temporal })));
+  // Temporal takes 10 seconds to notice a lost task, so faults that came faster would leave no time for work.
+  await test.annotate(JSON.stringify(await underChaos(RUNS, { temporal }, 12_000)));
 });
