@@ -11,6 +11,7 @@ export const MAX_SIZE = 32_000_000;
 
 /** Validates `value` and returns a copy that is safe to store. `name` starts the path in an error. */
 export function copy<T>(value: T, name: string): T {
+  if (typeof value === "number" || typeof value === "boolean") return value;
   return revive(new Flattener(name, MAX_DEPTH, MAX_SIZE).flatten(value)) as T;
 }
 
@@ -25,11 +26,29 @@ export function copyThrown(thrown: unknown): unknown {
 
 /** For values that `copy` has already admitted, wrapped in records of our own. */
 export function encode(value: unknown): string {
-  return JSON.stringify(new Flattener("value", Infinity, Infinity).flatten(value));
+  return JSON.stringify(isJson(value, MAX_DEPTH) ? value : new Flattener("value", Infinity, Infinity).flatten(value));
+}
+
+/** Most values need no tags, and are written without being copied first. */
+function isJson(value: unknown, depthLeft: number): boolean {
+  if (typeof value === "string" || typeof value === "boolean" || value === null) return true;
+  if (typeof value === "number") return Number.isFinite(value) && !Object.is(value, -0);
+  if (typeof value !== "object" || depthLeft === 0) return false;
+  if (Array.isArray(value)) {
+    for (const item of value) if (!isJson(item, depthLeft - 1)) return false;
+    return true;
+  }
+  if (Object.getPrototypeOf(value) !== Object.prototype) return false;
+  for (const key in value) {
+    if (key === "$" || key === "__proto__" || !isJson((value as Record<string, unknown>)[key], depthLeft - 1))
+      return false;
+  }
+  return true;
 }
 
 export function decode(text: string): unknown {
-  return revive(JSON.parse(text));
+  const json: unknown = JSON.parse(text);
+  return text.includes('{"$":') ? revive(json) : json;
 }
 
 function tagged(kind: string, content: Json): Json {

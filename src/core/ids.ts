@@ -1,4 +1,4 @@
-import { createHash, randomUUID } from "node:crypto";
+import { hash, randomUUID } from "node:crypto";
 
 let lastMs = 0;
 let countInMs = 0;
@@ -18,5 +18,5 @@ export function newTraceId(): string {
 
 /** Stands in for users' text where only a short, plain token is safe: in an index or an HTTP header. */
 export function digest(...parts: readonly string[]): string {
-  return createHash("sha256").update(JSON.stringify(parts)).digest("hex").slice(0, 32);
+  return hash("sha256", JSON.stringify(parts)).slice(0, 32);
 }

@@ -25,6 +25,25 @@ export type VisitEnd =
 
 const FINISHED = new SurefootError("run_interrupted", "The node has finished.", "Await every call on its ctx.");
 
+const VISIT = Symbol("surefoot.visit");
+
+interface Visiting {
+  readonly [VISIT]: Visit;
+}
+
+// Shared, because getters made anew for each node's context cost more than the rest of the visit.
+const LAZY_SIGNAL = lazy((visit) => visit.signal);
+const LAZY_SCOPE = lazy((visit) => visit.scope(""));
+
+function lazy(read: (visit: Visit) => unknown): PropertyDescriptor {
+  return {
+    enumerable: true,
+    get(this: Visiting): unknown {
+      return read(this[VISIT]);
+    },
+  };
+}
+
 function ignore(): void {}
 
 /** One execution of a node's function. It is over when the node has settled and none of its effects is under way. */
@@ -108,7 +127,7 @@ export class Visit implements Host {
     return breach;
   }
 
-  private scope(path: string | undefined, pen = this.pen): Scope {
+  scope(path: string | undefined, pen = this.pen): Scope {
     const { flow, log, services } = this.job;
     const { spend } = limitsOf(flow, log.run);
     const [pool] = log.run.start.parent?.pools ?? [];
@@ -152,18 +171,12 @@ export class Visit implements Host {
 
   private context(): Context {
     const { start, attempt, answer } = this.log.run;
-    const visit = this;
-    return {
+    const context: Omit<Context, "signal" | "scope"> & Visiting = {
+      [VISIT]: this,
       ids: start.ids,
       attempt,
       previousInputs: start.earlier?.inputs ?? [],
       answer,
-      get signal(): AbortSignal {
-        return visit.signal;
-      },
-      get scope(): Scope {
-        return visit.scope("");
-      },
       records: this.job.services.records,
       step: (name, run) => handled(this.callsOfNode().step(name, run)),
       effect: (name, run, options) => this.ownEffect(name, run, options),
@@ -172,6 +185,8 @@ export class Visit implements Host {
       alert: (text) => handled(this.alert(text)),
       save: (collection, id, value) => handled(this.callsOfNode().save(collection, id, value)),
     };
+    Object.defineProperty(context, "signal", LAZY_SIGNAL);
+    return Object.defineProperty(context, "scope", LAZY_SCOPE) as unknown as Context;
   }
 
   private async redact(value: unknown): Promise<unknown> {

@@ -121,7 +121,8 @@ export class SqliteConnection {
     // macOS reaches the disk itself only with fullfsync; elsewhere that setting does nothing.
     await this.whenUnlocked(() =>
       this.db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-        PRAGMA journal_size_limit = 67108864; PRAGMA secure_delete = ON`),
+        PRAGMA journal_size_limit = 67108864; PRAGMA secure_delete = ON;
+        PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 4000`),
     );
     if (version < FORMAT_VERSION) await this.transaction(() => migrate(this.db, this.path));
   }
