@@ -41,7 +41,7 @@ export type { RunEvent } from "./engine/history.js";
 export type { ReviewFilter } from "./engine/inbox.js";
 export type { EngineOptions } from "./engine/options.js";
 export type { Channel, Delivery, Notice } from "./engine/outbox.js";
-export { isSamePerson, type Queue, type QueueOptions } from "./engine/queues.js";
+export type { Queue, QueueOptions } from "./engine/queues.js";
 export type { Records } from "./engine/records.js";
 export type { Currency, FlowReport, OperationsReport, ReportOptions } from "./engine/report.js";
 export type { Review, TrailEntry } from "./engine/review.js";

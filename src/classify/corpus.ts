@@ -17,7 +17,7 @@ export interface Corpus {
 }
 
 export const EMPTY: Corpus = { labels: [], targets: [], texts: [], characters: 0 };
-export const MOST = { examples: 200_000, labels: 1000, characters: 20_000_000 } as const;
+const MOST = { examples: 200_000, labels: 1000, characters: 20_000_000 } as const;
 /** What makes a message one kind or another is said by then, and the rest would only cost memory. */
 const LONGEST_EXAMPLE = 10_000;
 

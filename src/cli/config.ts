@@ -134,6 +134,8 @@ function aliasesFor(path: string): Record<string, string> {
     "surefoot/ai": entry("../ai/index.js"),
     "surefoot/notify": entry("../notify/index.js"),
     "surefoot/server": entry("../server/index.js"),
+    "surefoot/temporal": entry("../temporal/index.js"),
+    "surefoot/testing": entry("../testing/index.js"),
     "surefoot/workflows": entry("../workflows/index.js"),
     surefoot: entry("../index.js"),
   };

@@ -1,5 +1,6 @@
 // Everything that the commands print passes through here, where text from users and models is made inert.
-import { styleText, types } from "node:util";
+import { styleText } from "node:util";
+import { asJson } from "../core/as-json.js";
 
 const CONTROLS = /(?![\n\t])[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu;
 const WIDEST = 110;
@@ -32,14 +33,7 @@ export function printJson(value: unknown): void {
 }
 
 export function toJson(value: unknown): string {
-  return JSON.stringify(value, (_, item: unknown) => asJson(item));
-}
-
-function asJson(value: unknown): unknown {
-  if (typeof value === "bigint") return String(value);
-  if (typeof value !== "object") return value;
-  if (types.isMap(value) || types.isSet(value)) return [...value];
-  return value instanceof Error ? { ...value, name: value.name, message: value.message } : value;
+  return JSON.stringify(value, asJson);
 }
 
 /** One inert line of at most `length` characters. */

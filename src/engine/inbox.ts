@@ -1,16 +1,16 @@
 import { SurefootError } from "../core/errors.js";
 import { newId } from "../core/ids.js";
 import { oneOf, refuseUnknown, wholeNumber } from "../core/options.js";
+import { isSamePerson, nameDigest } from "../core/people.js";
 import { type Answer, PRIORITIES } from "../core/vocabulary.js";
 import type { Journal } from "../journal/journal.js";
 import { REVIEW_KINDS, type ReviewStanding } from "../journal/review-record.js";
 import type { RunLog } from "../journal/run-log.js";
 import { REVIEW_STATUSES, type ReviewCount, type ReviewFilter as StoreFilter } from "../journal/store.js";
-import { nameDigest } from "../journal/write.js";
 import { checkAnswer, checkName, checkShape, type GivenAnswer, placeholdersFor, shownAnswer } from "./answers.js";
 import { type EditForm, formOf, type Original, originalOf } from "./edit-form.js";
 import type { Flows } from "./flows.js";
-import { isSamePerson, type Queue } from "./queues.js";
+import type { Queue } from "./queues.js";
 import { liveClaim, type Review, revisionOf, type TrailEntry, toReview, trailOf } from "./review.js";
 import { type ReviewWriter, waitedMs } from "./review-writer.js";
 

@@ -1,8 +1,8 @@
 import { type Duration, toMilliseconds } from "../core/duration.js";
 import { SurefootError } from "../core/errors.js";
 import { label, refuseUnknown } from "../core/options.js";
+import { isSamePerson } from "../core/people.js";
 import type { ReviewStanding } from "../journal/review-record.js";
-import { nameDigest } from "../journal/write.js";
 import type { Records } from "./records.js";
 
 export interface QueueOptions {
@@ -85,8 +85,4 @@ export class Queues {
   private named(name: string): Queue | undefined {
     return this.all.find((queue) => queue.name === name);
   }
-}
-
-export function isSamePerson(one: string | undefined, other: string): boolean {
-  return one !== undefined && (one === other || nameDigest(one) === nameDigest(other));
 }

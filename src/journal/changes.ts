@@ -31,7 +31,7 @@ function changeOf(field: string, before: unknown, after: unknown): Change | unde
   return [field, "set", after];
 }
 
-export function startsWith(list: readonly unknown[], start: readonly unknown[]): boolean {
+function startsWith(list: readonly unknown[], start: readonly unknown[]): boolean {
   if (start.length > list.length) return false;
   for (let index = 0; index < start.length; index++) {
     if (!Object.is(start[index], list[index]) && !isDeepStrictEqual(start[index], list[index])) return false;

@@ -21,7 +21,7 @@ export async function withKeys(store: Store, cipher: Cipher | undefined): Promis
   return sealed(store, cipher);
 }
 
-export async function checkKeys(store: Store, cipher: Cipher | undefined): Promise<string[]> {
+async function checkKeys(store: Store, cipher: Cipher | undefined): Promise<string[]> {
   const inUse = keysIn(await store.record(...KEYS_IN_USE));
   const missing = inUse.filter((id) => id !== PLAIN && !cipher?.keyIds.includes(id));
   if (missing.length > 0) throw missingKeys(missing, cipher !== undefined);

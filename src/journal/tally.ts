@@ -21,7 +21,7 @@ export function add(counts: Counts, key: string, amount = 1): void {
   counts.set(key, (counts.get(key) ?? 0) + amount);
 }
 
-export function bucketOf(ms: number): number {
+function bucketOf(ms: number): number {
   return Math.round(Math.log(Math.max(ms, 0) + 1) / Math.log(BUCKET_GROWTH));
 }
 

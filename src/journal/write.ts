@@ -1,6 +1,7 @@
 import { crc32 } from "node:zlib";
 import { encode } from "../core/codec.js";
 import { digest } from "../core/ids.js";
+import { nameDigest } from "../core/people.js";
 import { type Entry, positionAfter } from "./entries.js";
 import type { NoticeEvent } from "./review-record.js";
 import type { Draft, RowChange, Write } from "./store.js";
@@ -95,9 +96,4 @@ function noticeOf(entry: Entry): { event: NoticeEvent; subject: string } | undef
     default:
       return undefined;
   }
-}
-
-/** One person, however their name is typed. */
-export function nameDigest(name: string): string {
-  return digest(name.normalize("NFKC").trim().toLowerCase());
 }

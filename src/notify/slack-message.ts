@@ -11,10 +11,12 @@ export interface Message {
   readonly blocks: KnownBlock[];
 }
 
-export const BUTTONS = { approve: "Approve", reject: "Reject" } as const;
+const BUTTONS = { approve: "Approve", reject: "Reject" } as const;
 
 const SECTION = 3000;
 const HEADER = 150;
+/** With these, 0001 can be made to read as 1000. */
+const REORDERING = /[\u202a-\u202e\u2066-\u2069]/g;
 const KINDS = { approval: "Approval", audit: "Audit", unknown_effect: "Unknown outcome", escalation: "Escalation" };
 
 function escaped(text: string): string {
@@ -81,5 +83,6 @@ function buttons({ id, revision, choices }: Review): KnownBlock[] {
 function linesOf(value: unknown, path: string): string[] {
   if (typeof value === "object" && value !== null)
     return Object.entries(value).flatMap(([key, item]) => linesOf(item, path ? `${path}.${key}` : key));
-  return [`${path && `${path}: `}${value ?? "none"}`.replace(/\r\n|[\r\n\u2028\u2029]/g, "\n│ ")];
+  const line = `${path && `${path}: `}${value ?? "none"}`.replace(REORDERING, "\ufffd");
+  return [line.replace(/\r\n|[\r\n\v\f\x85\u2028\u2029]/g, "\n│ ")];
 }

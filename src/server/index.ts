@@ -3,4 +3,4 @@ export { createToken, listTokens, revokeToken, type Token } from "./access/token
 export type { Person } from "./access/users.js";
 export type * as api from "./api.js";
 export { createServer } from "./create-server.js";
-export { type Grant, isLoopback, type OidcOptions, type ServerOptions } from "./options.js";
+export type { Grant, OidcOptions, ServerOptions } from "./options.js";

@@ -1,7 +1,8 @@
 import { z } from "zod";
+import { isLoopback } from "../core/loopback.js";
 import { parseOptions } from "../core/parse-options.js";
-import type { Engine } from "../index.js";
-import { ROLES } from "./access/users.js";
+import type { SlackChannel } from "../notify/index.js";
+import { personName, ROLES } from "./access/users.js";
 import type { Role } from "./api.js";
 
 /** A role, or leave to see a review with nothing masked. */
@@ -15,6 +16,8 @@ export interface OidcOptions {
   readonly scope?: string;
   /** What each verified email address is granted. */
   readonly emails?: Readonly<Record<string, readonly Grant[]>>;
+  /** For a provider that does not vouch for addresses: who each `sub` claim is, and what they are granted. */
+  readonly subjects?: Readonly<Record<string, { readonly name: string; readonly grants: readonly Grant[] }>>;
   /** What each value of the `groups` claim is granted. */
   readonly groups?: Readonly<Record<string, readonly Grant[]>>;
 }
@@ -23,18 +26,16 @@ export interface ServerOptions {
   /** Where people open the app, with its path. Without it, only requests addressed to loopback are answered. */
   readonly url?: string;
   readonly oidc?: OidcOptions;
+  /** The flows that callers may start. By default, all that are not another's child. */
+  readonly startable?: readonly string[];
   /** The channel that `slack()` made, whose buttons then work through `api/slack`. */
-  readonly slack?: { receive(request: Request, engine: Engine): Promise<Response> };
+  readonly slack?: Pick<SlackChannel, "receive">;
   /** Hears of faults that callers are told only as "unexpected". By default they go to standard error. */
   readonly onError?: (error: unknown) => void;
 }
 
-export function isLoopback(hostname: string): boolean {
-  return /^(?:localhost|127(?:\.\d{1,3}){3}|\[::1\]|::1)$/.test(hostname);
-}
-
 const httpUrl = z.url({ protocol: /^https?$/, abort: true });
-const grants = z.record(z.string(), z.array(z.enum([...ROLES, "reveal"]))).optional();
+const grants = z.array(z.enum([...ROLES, "reveal"]));
 const isFunction = (value: unknown): boolean => typeof value === "function";
 
 const optionsSchema = z.strictObject({
@@ -45,11 +46,16 @@ const optionsSchema = z.strictObject({
       clientId: z.string().min(1),
       clientSecret: z.string().min(1).optional(),
       scope: z.string().optional(),
-      emails: grants,
-      groups: grants,
+      emails: z.record(z.string(), grants).optional(),
+      subjects: z.record(z.string(), z.strictObject({ name: personName, grants })).optional(),
+      groups: z.record(z.string(), grants).optional(),
     })
-    .refine(({ emails, groups }) => Object.keys({ ...emails, ...groups }).length > 0, "lists no emails and no groups")
+    .refine(
+      ({ emails, subjects, groups }) => Object.keys({ ...emails, ...subjects, ...groups }).length > 0,
+      "lists no emails, subjects or groups",
+    )
     .optional(),
+  startable: z.array(z.string()).optional(),
   slack: z
     .custom<ServerOptions["slack"]>((value) => isFunction(Object(value).receive), "must come from slack()")
     .optional(),

@@ -5,9 +5,8 @@ import { readFile } from "node:fs/promises";
 import { parse, resolve } from "node:path";
 import { isPlainObject } from "../../core/freeze.js";
 import { digest } from "../../core/ids.js";
-import { createEngine, type DateOrder, type Engine, type Flow } from "../../index.js";
+import { createEngine, type DateOrder, type Engine, type EngineOptions, type Flow } from "../../index.js";
 import { type ExtractionOptions, extractionFlow } from "../../workflows/index.js";
-import type { Config } from "../config.js";
 import { badFile } from "../input/source.js";
 import { VARIANTS } from "./variant-listing.js";
 
@@ -28,7 +27,7 @@ interface Variant {
 type BuiltInOptions = Pick<ExtractionOptions, "model" | "errorBudget">;
 
 export async function extractionFlows(
-  storage: Pick<Config, "database" | "encryptionKeys">,
+  storage: Pick<EngineOptions, "encryptionKeys"> & { readonly database: string },
   options: BuiltInOptions | undefined,
 ): Promise<Flow[]> {
   const plain = extractionFlow(options);

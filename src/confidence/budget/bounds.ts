@@ -9,7 +9,7 @@ const BETS = [0.15, 0.3, 0.5, 0.85];
 const BOLDEST = 0.97;
 
 /** From −1 up. Its mean is at most 0 for a bar that breaks the budget, however an answer's fields are correlated. */
-export function gainOf({ accepted, wrong }: Tally, most: number, budget: number): number {
+function gainOf({ accepted, wrong }: Tally, most: number, budget: number): number {
   return (budget * accepted - wrong) / (most * (1 - budget));
 }
 

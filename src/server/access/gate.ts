@@ -1,12 +1,13 @@
 // Who is calling, and whether the request may be taken as theirs.
+
 import type { Context } from "hono";
 import { deleteCookie, getCookie, setCookie } from "hono/cookie";
 import { basePath } from "hono/route";
 import { digest } from "../../core/ids.js";
+import { isLoopback } from "../../core/loopback.js";
 import type { Records } from "../../index.js";
 import type { User } from "../api.js";
 import { HttpError } from "../errors.js";
-import { isLoopback } from "../options.js";
 import { hashOf } from "./secrets.js";
 import type { Sessions } from "./sessions.js";
 import { userOfToken } from "./tokens.js";

@@ -1,4 +1,5 @@
-import { type Engine, isSamePerson } from "../../index.js";
+import { isSamePerson } from "../../core/people.js";
+import type { Engine } from "../../index.js";
 import type { User } from "../api.js";
 
 /** The queues whose lists of reviewers leave this person out. */

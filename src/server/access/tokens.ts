@@ -1,11 +1,15 @@
-import { type Engine, isSamePerson, type Records, SurefootError } from "../../index.js";
+import { isSamePerson } from "../../core/people.js";
+import { type Engine, type Records, SurefootError } from "../../index.js";
 import type { User } from "../api.js";
 import { hashOf, newSecret } from "./secrets.js";
-import { type Person, toUser } from "./users.js";
+import { mayActAs, type Person, toUser } from "./users.js";
 
-export const TOKENS = "surefoot.tokens";
+const TOKENS = "surefoot.tokens";
 export const SESSIONS = "surefoot.sessions";
 export const LINKS = "surefoot.links";
+
+/** Slack's buttons rest on no token, so they need to be told whose access has been taken away. */
+const REVOKED = "surefoot.revoked";
 
 const ID_LENGTH = 12;
 
@@ -20,6 +24,7 @@ export async function createToken({ records }: Engine, person: Person): Promise<
   const user = toUser(person);
   const secret = newSecret("sf");
   await records.update(TOKENS, hashOf(secret), () => user);
+  await reinstate(records, user);
   return { id: hashOf(secret).slice(0, ID_LENGTH), ...user, createdAt: new Date(), secret };
 }
 
@@ -30,16 +35,32 @@ export async function listTokens({ records }: Engine): Promise<Token[]> {
 
 /** By ID, ends one token and the sessions begun with it. By name, ends all the person's tokens, sessions and links. */
 export async function revokeToken({ records }: Engine, nameOrId: string): Promise<void> {
-  let count = 0;
+  let name: string | undefined;
   for (const collection of [TOKENS, LINKS, SESSIONS]) {
     for (const { id, value } of await records.list<{ name: string }>(collection)) {
       if (id.slice(0, ID_LENGTH) !== nameOrId && !isSamePerson(value.name, nameOrId)) continue;
+      name = value.name;
+      await records.update(REVOKED, name, () => true);
       await records.update(collection, id, () => undefined);
-      count++;
     }
   }
-  if (count > 0) return;
-  throw new SurefootError("not_found", `No token or session has the name or ID "${nameOrId}".`, "List the tokens.");
+  if (name === undefined) {
+    const remedy = "List the tokens. Someone who only has Slack's buttons loses them by being taken out of its users.";
+    throw new SurefootError("not_found", `No token or session has the name or ID "${nameOrId}".`, remedy);
+  }
+  for (const { value } of await records.list<User>(TOKENS))
+    if (isSamePerson(value.name, name)) await reinstate(records, value);
+}
+
+export async function isRevoked(records: Records, name: string): Promise<boolean> {
+  return (await records.list(REVOKED)).some(({ id }) => isSamePerson(id, name));
+}
+
+/** For someone who has just been given access, or shown that they have it. */
+export async function reinstate(records: Records, user: User): Promise<void> {
+  if (!mayActAs(user, "reviewer")) return;
+  for (const { id } of await records.list(REVOKED))
+    if (isSamePerson(id, user.name)) await records.update(REVOKED, id, () => undefined);
 }
 
 export async function userOfToken(records: Records, tokenHash: string): Promise<User | undefined> {

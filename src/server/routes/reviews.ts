@@ -1,11 +1,14 @@
-import { isSamePerson, type Review } from "../../index.js";
+import { isSamePerson } from "../../core/people.js";
+import type { Review } from "../../index.js";
 import { previewOf } from "../../notify/index.js";
 import { foldCase } from "../access/oidc.js";
 import { queuesClosedTo, queuesHiddenFrom } from "../access/queues.js";
 import { listTokens } from "../access/tokens.js";
 import { mayActAs } from "../access/users.js";
 import type { ReviewDetail, User } from "../api.js";
+import { fieldWithDates } from "../dates.js";
 import { asRefusal, HttpError } from "../errors.js";
+import { flowOf } from "../flow-info.js";
 import { pageOf } from "../page.js";
 import type { Router } from "../router.js";
 import * as schemas from "../schemas.js";
@@ -126,7 +129,12 @@ export function addReviewRoutes(router: Router, services: Services): void {
     "POST /api/reviews/:id/decide",
     REVIEWER,
     { summary: "Decide a review, as the person who is signed in", body: schemas.decide, answers },
-    ({ id, user, body }) => change(id, user, () => reviews.decide(id, { ...body, by: user.name })),
+    ({ id, user, body }) =>
+      change(id, user, async ({ runId, edits }) => {
+        const flow = body.value === undefined ? undefined : flowOf(engine, await engine.get(runId));
+        const value = await fieldWithDates(flow?.stateSchema, edits, body.value);
+        await reviews.decide(id, { ...body, value, by: user.name });
+      }),
   );
 }
 
@@ -138,9 +146,10 @@ function toRow({ payload, choices: _, answer, firstAnswer, ...rest }: Review): o
 async function assignees({ engine, sessions, options }: Services, { queue }: Review, user: User): Promise<string[]> {
   const listed = (await engine.reviews.queues()).find(({ name }) => name === queue)?.reviewers;
   const known = [user, ...(await listTokens(engine)), ...(await sessions.signedInByOidc())];
-  const configured = Object.entries(options.oidc?.emails ?? {})
-    .filter(([, grants]) => grants.includes("reviewer") || grants.includes("admin"))
-    .map(([email]) => foldCase(email));
+  const configured = [
+    ...Object.entries(options.oidc?.emails ?? {}).map(([email, grants]) => ({ name: foldCase(email), grants })),
+    ...Object.values(options.oidc?.subjects ?? {}),
+  ].flatMap(({ name, grants }) => (grants.includes("reviewer") || grants.includes("admin") ? name : []));
   const everyone = [...known.filter((one) => mayActAs(one, "reviewer")).map(({ name }) => name), ...configured];
   return [...new Set(listed ?? everyone)].sort();
 }

@@ -9,7 +9,7 @@ export function words(code: string): string {
   return capitalised(path.replace(ACRONYMS, (acronym) => acronym.toUpperCase().replace("ICD10", "ICD-10")).trim());
 }
 
-export function capitalised(text: string): string {
+function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 

@@ -1,7 +1,7 @@
 import type { HazardKind } from "./hazard-advice.js";
 import { phrases } from "./phrases.js";
 
-export const BODY =
+const BODY =
   "(finger*|thumbs?|hands?|palms?|wrists?|arms?|elbows?|legs?|thighs?|lap|knees?|ankles?|foot|feet|toes?|head|" +
   "forehead|face|cheeks?|chin|lips?|mouths?|tongue|tooth|teeth|gums|nose|nostrils?|eyes?|eyelids?|ears?|neck|" +
   "throats?|chest|stomach|skin|hair|scalp)";
