@@ -2,4 +2,3 @@ import type { EngineOptions } from "../index.js";
 
 export type CommitListener = NonNullable<EngineOptions["onCommit"]>;
 export type Drafts = Parameters<CommitListener>[1];
-export type Entry = Drafts[number]["entries"][number];

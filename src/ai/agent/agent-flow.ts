@@ -1,4 +1,4 @@
-import type { InferToolInput, ToolSet } from "ai";
+import type { Tool } from "ai";
 import { z } from "zod";
 import { refuseUnknown, wholeNumber } from "../../core/options.js";
 import {
@@ -14,17 +14,18 @@ import {
 import { MODEL_OPTIONS, type ModelOptions, readModelOptions } from "../model.js";
 import { act, decline, revise, screen } from "./act.js";
 import { resumed, watched } from "./loops.js";
-import { type AgentError, type AgentState, type Patch, stateSchema } from "./state.js";
+import { type AgentState, type Patch, stateSchema } from "./state.js";
 import { thinker } from "./think.js";
-import { AgentTool, type ToolPolicy } from "./tools.js";
+import { AgentTool } from "./tools.js";
+import type { AgentError, AgentTranscript, ArgsOf, ToolPolicy, ToolSet } from "./types.js";
 
-type FlowOptions = Parameters<typeof flow<AgentInput, AgentInput, AgentState, AgentOutput>>[1];
+type FlowOptions = Parameters<typeof flow<AgentInput, AgentInput, AgentTranscript, AgentOutput>>[1];
 
 export interface AgentOptions<Tools extends ToolSet>
   extends ModelOptions,
     Pick<FlowOptions, "version" | "limits" | "priority" | "sensitive"> {
   readonly tools: Tools;
-  readonly policies?: { readonly [Name in keyof Tools]?: ToolPolicy<InferToolInput<Tools[Name]>> };
+  readonly policies?: { readonly [Name in keyof Tools]?: ToolPolicy<ArgsOf<Tools[Name]>> };
   readonly system?: string;
   /** The model's context window. By default the listed one, or 32,000. */
   readonly contextTokens?: number;
@@ -53,7 +54,7 @@ const UNHURRIED = { timeout: "1d" } as const;
 export function agentFlow<Tools extends ToolSet>(
   name: string,
   options: AgentOptions<Tools>,
-): Flow<AgentInput, AgentState, AgentOutput> {
+): Flow<AgentInput, AgentTranscript, AgentOutput> {
   refuseUnknown(options ?? {}, [...MODEL_OPTIONS, ...OWN_OPTIONS.split(" ")], `Agent "${name}"`);
   const settings = readModelOptions(options ?? {});
   const { tools = {} as Tools, contextTokens, loops, reviewTimeout: timeout, version, priority, sensitive } = options;
@@ -61,7 +62,9 @@ export function agentFlow<Tools extends ToolSet>(
   refuseUnknown(options.policies ?? {}, Object.keys(tools), `"policies" of agent "${name}"`);
   if (contextTokens !== undefined) wholeNumber(contextTokens, "contextTokens");
   loopDetector(loops);
-  const toolbox = new Map(Object.entries(tools).map(([id, tool]) => [id, new AgentTool(id, tool, policies.get(id))]));
+  const toolbox = new Map(
+    Object.entries(tools).map(([id, tool]) => [id, new AgentTool(id, tool as Tool, policies.get(id))]),
+  );
   const think = thinker({ ...settings, system: options.system, contextTokens }, toolbox);
   const step =
     (run: (state: AgentState, ctx: Context) => Patch | Promise<Patch>) =>

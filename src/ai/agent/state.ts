@@ -1,21 +1,12 @@
 import type { ModelMessage } from "ai";
 import { z } from "zod";
-import type { Loop, LoopHistory } from "../../index.js";
+import type { LoopHistory } from "../../index.js";
 import type { Reply } from "../whole-reply.js";
 import { problemOfEdit } from "./edits.js";
 import type { AgentTool, ToolOutput } from "./tools.js";
+import type { AgentError, PastCall } from "./types.js";
 
 export type ToolCall = Reply["toolCalls"][number];
-
-/** A call that the model has had its answer to. */
-export interface PastCall {
-  readonly tool: string;
-  readonly args: unknown;
-  /** The arguments that it ran with, which an edit may have changed. Undefined if it did not run. */
-  readonly ranWith?: unknown;
-  /** What the model was told about a reviewer's rejection or edit. */
-  readonly overruled?: string;
-}
 
 /** The first pending call, on its way through review. Only these arguments can run. */
 export interface Clearance {
@@ -24,10 +15,6 @@ export interface Clearance {
   readonly reason?: string;
   readonly facts?: unknown;
   readonly overruled?: string;
-}
-
-export interface AgentError extends Omit<Loop, "action"> {
-  readonly code: "loop_detected";
 }
 
 /** `messages` and `calls` only ever grow, so the journal stores each item once. */

@@ -1,37 +1,12 @@
 import type { ModelMessage, Tool, ToolResultPart } from "ai";
 import { isPlainObject } from "../../core/freeze.js";
 import { refuseUnknown } from "../../core/options.js";
-import {
-  type Call,
-  type Context,
-  type Duration,
-  inSpan,
-  isHalt,
-  redact,
-  retry,
-  SurefootError,
-  timeout,
-} from "../../index.js";
+import { type Call, type Context, inSpan, isHalt, redact, retry, SurefootError, timeout } from "../../index.js";
 import type { ToolDeclaration } from "../call-model.js";
 import { type Shape, shapeOf } from "../shape.js";
+import type { ToolPolicy } from "./types.js";
 
 export type ToolOutput = ToolResultPart["output"];
-
-/** What the AI SDK's tools cannot say about themselves. With none of it, a tool is taken to act on the world. */
-export interface ToolPolicy<Args = unknown> {
-  /** It changes nothing, so it is tried again after a passing failure, and the model hears its errors. */
-  readonly readOnly?: boolean;
-  /** It honours `toolCallId` as an idempotency key, so an unknown outcome is tried again before asking anyone. */
-  readonly idempotent?: boolean;
-  /** The same call may rightly be made twice in a run. Otherwise the second one waits for approval. */
-  readonly repeatable?: boolean;
-  /** Recognises errors that prove nothing was done. The model hears these; any other goes to a person. */
-  readonly didNotHappen?: (error: unknown) => boolean;
-  /** Reads the facts that an approval rests on. If they differ just before the call, a person is asked again. */
-  readonly recheck?: (args: Args, call: Call) => unknown;
-  /** By default 60 seconds. */
-  readonly timeout?: Duration;
-}
 
 interface Invocation {
   /** As the tool's schema returned them. */

@@ -20,7 +20,5 @@ export const classificationSchema = z.object({
 
 export type IssueType = z.infer<typeof issueTypeSchema>;
 export type Sentiment = z.infer<typeof sentimentSchema>;
-export type Risk = z.infer<typeof riskSchema>;
-export type Ambiguity = z.infer<typeof ambiguitySchema>;
 export type Concern = z.infer<typeof concernSchema>;
 export type Classification = z.infer<typeof classificationSchema>;
