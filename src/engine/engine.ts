@@ -47,6 +47,11 @@ interface Detach {
   readonly detach?: boolean;
 }
 
+interface EnqueueOptions extends StartOptions {
+  /** Awaited once the input is accepted, so that no crash can leave the run stored and your note of it unwritten. */
+  readonly beforeStoring?: (requestId: string) => Promise<unknown>;
+}
+
 export async function createEngine(options: EngineOptions<Database>): Promise<Engine> {
   const settings = readOptions(options);
   const store = await openStore(settings.database, settings);
@@ -95,10 +100,11 @@ export class Engine {
   }
 
   /** Queues a run for any worker. Resolves once it is on disk. */
-  start<I, S, O>(flow: Flow<I, S, O>, input: NoInfer<I>, options?: StartOptions): Promise<Run<S, O>>;
-  start(flow: string, input: unknown, options?: StartOptions): Promise<Run>;
-  async start(flow: Flow | string, input: unknown, options: StartOptions = {}): Promise<Run> {
+  start<I, S, O>(flow: Flow<I, S, O>, input: NoInfer<I>, options?: EnqueueOptions): Promise<Run<S, O>>;
+  start(flow: string, input: unknown, options?: EnqueueOptions): Promise<Run>;
+  async start(flow: Flow | string, input: unknown, { beforeStoring, ...options }: EnqueueOptions = {}): Promise<Run> {
     const start = await firstStart(this.known.toStart(flow), input, options);
+    await beforeStoring?.(start.ids.requestId);
     if (this.closing) throw engineClosed();
     const log = await enqueue(this.journal, start);
     const queued = await this.describe(log);

@@ -5,6 +5,8 @@ import { callSlack } from "./slack-client.js";
 import { inert } from "./slack-message.js";
 import type { SlackOptions } from "./slack-options.js";
 
+export type IsRevoked = (name: string) => Promise<boolean>;
+
 const OLDEST_SECONDS = 300;
 /** Slack shows an error unless it is answered within three seconds. */
 const EXPLAIN_WITHIN_MS = 2000;
@@ -16,7 +18,12 @@ const pressSchema = z.object({
   actions: z.tuple([z.object({ action_id: z.enum(["approve", "reject"]), value: z.string().regex(/^\S+ \S+$/) })]),
 });
 
-export async function receivePress(options: SlackOptions, request: Request, engine: Engine): Promise<Response> {
+export async function receivePress(
+  options: SlackOptions,
+  request: Request,
+  engine: Engine,
+  isRevoked?: IsRevoked,
+): Promise<Response> {
   const body = Buffer.from(await request.arrayBuffer());
   if (!isSigned(options.signingSecret, request.headers, body)) {
     const error = { code: "unauthenticated", message: "Slack's signature is missing, wrong or over five minutes old." };
@@ -25,7 +32,7 @@ export async function receivePress(options: SlackOptions, request: Request, engi
   const { data: press } = pressSchema.safeParse(
     JSON.parse(new URLSearchParams(body.toString()).get("payload") ?? "null"),
   );
-  const refusal = press && (await decide(options, press, engine));
+  const refusal = press && (await decide(options, press, engine, isRevoked));
   if (refusal) {
     const message = { channel: press.channel.id, user: press.user.id, text: inert(refusal) };
     // The press changed nothing, and the message still shows how things stand, so a lost explanation is not retried.
@@ -41,16 +48,19 @@ async function decide(
   { users }: SlackOptions,
   press: z.infer<typeof pressSchema>,
   engine: Engine,
+  isRevoked?: IsRevoked,
 ): Promise<string | undefined> {
   const by = new Map(Object.entries(users ?? {})).get(press.user.id);
   if (!by) return "Your Slack account is not listed as a reviewer, so nothing was recorded.";
+  if (await isRevoked?.(by)) return "Your access has been revoked, so nothing was recorded.";
   const [{ action_id: decision, value }] = press.actions;
   const [id, revision] = value.split(" ") as [string, string];
   try {
     await engine.reviews.decide(id, { decision, by, revision, note: "Decided in Slack." });
     return undefined;
   } catch (error) {
-    if (error instanceof SurefootError && /^(?:review_|not_|invalid_)/.test(error.code)) return error.message;
+    if (error instanceof SurefootError && /^(?:review_|not_|invalid_|run_stranded|erased)/.test(error.code))
+      return error.message;
     throw error;
   }
 }

@@ -3,8 +3,8 @@ import { parseOptions } from "../core/parse-options.js";
 import { httpUrl } from "./links.js";
 
 export interface SlackOptions {
-  /** A bot token with the scope `chat:write`. */
-  readonly token: string;
+  /** A bot token with the scope `chat:write`. It may come straight from `process.env`: a missing one is refused. */
+  readonly token: string | undefined;
   readonly channel: string;
   /** Where alerts, and reviews of critical or high priority, go. By default, to `channel`. */
   readonly urgentChannel?: string;

@@ -1,12 +1,12 @@
 import type { Channel, Engine, Notice, Records, Review } from "../index.js";
-import { receivePress } from "./slack-buttons.js";
+import { type IsRevoked, receivePress } from "./slack-buttons.js";
 import { callSlack } from "./slack-client.js";
 import { type Message, noteMessage, reviewMessage } from "./slack-message.js";
 import { readSlackOptions, type SlackOptions } from "./slack-options.js";
 
 export interface SlackChannel extends Channel {
   /** Answers a button press. `createServer` calls it for `api/slack`. */
-  receive(request: Request, engine: Engine): Promise<Response>;
+  receive(request: Request, engine: Engine, isRevoked?: IsRevoked): Promise<Response>;
 }
 
 interface Posted {
@@ -29,7 +29,7 @@ export function slack(given: SlackOptions): SlackChannel {
   return {
     name: "slack",
     send: (notice, { signal, records }) => new Sender(options, records, signal).send(notice),
-    receive: (request, engine) => receivePress(options, request, engine),
+    receive: (request, engine, isRevoked) => receivePress(options, request, engine, isRevoked),
   };
 }
 
@@ -48,6 +48,7 @@ class Sender {
       const place = await this.post(review.priority, () => reviewMessage(review, this.options));
       if (place) await this.records.update(MESSAGES, review.id, () => place);
     } else if (event !== "opened") {
+      if (event === "moved") await this.update(posted, review);
       const news =
         event === "moved" ? `Moved to the queue ${review.queue}, still unanswered.` : "This still needs an answer.";
       await this.post(review.priority, () => noteMessage(news, this.options, review), posted);

@@ -8,8 +8,8 @@ import { httpUrl, linkTo } from "./links.js";
 
 export interface WebhookOptions {
   readonly url: string;
-  /** `whsec_`, then 24 to 64 random bytes in base64. */
-  readonly secret: string;
+  /** `whsec_`, then 24 to 64 random bytes in base64. It may come straight from `process.env`: a missing one is refused. */
+  readonly secret: string | undefined;
   /** The inbox's address, for a link to each review. */
   readonly inboxUrl?: string;
   /** Needed only to tell two webhooks apart. */

@@ -38,6 +38,7 @@
 // GET    api/runs/:id/stream                                 events         submitter, reviewer
 // POST   api/runs/:id/reply               Reply              RunDetail      submitter
 // POST   api/runs/:id/cancel              Cancel             RunDetail      submitter
+// POST   api/runs/:id/erase                                  Erasure        admin
 // POST   api/runs/:id/events              SendEvent          RunDetail      admin
 // POST   api/runs/:id/fork                Fork               RunDetail      admin
 // GET    api/report                       ?ReportQuery       Report         reviewer
@@ -265,6 +266,10 @@ export type Fork = Omit<core.ForkOptions, "by">;
 
 export interface Cancel {
   readonly reason?: string;
+}
+
+export interface Erasure extends Omit<core.Erasure, "at"> {
+  readonly at: string;
 }
 
 export interface ReportQuery {

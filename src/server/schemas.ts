@@ -167,6 +167,8 @@ export const runDetail = run.extend({
   waitsFor: z.object({ node: text, until: time.optional() }).optional(),
 }) satisfies Of<Omit<api.RunDetail, "spans" | "history">>;
 
+export const erasure: Of<api.Erasure> = z.object({ requestId: text, by: text.optional(), at: time, runs: z.int() });
+
 export const report = z.object({ currency: text, flows: z.array(anyObject), breakers: z.array(anyObject) });
 export const deliveries = z.object({
   items: z.array(

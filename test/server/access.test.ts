@@ -37,6 +37,7 @@ const WHO_MAY = {
   "POST /api/runs/:id/reply": [S, A],
   "POST /api/runs/:id/events": [A],
   "POST /api/runs/:id/fork": [A],
+  "POST /api/runs/:id/erase": [A],
   "POST /api/runs/:id/cancel": [S, A],
   "GET /api/report": [R, A],
   "GET /api/metrics": [R, A],

@@ -1,6 +1,7 @@
 import { createHmac, randomBytes } from "node:crypto";
 import { describe, expect, it, vi } from "vitest";
 import { channelsFromEnv, slack, webhook } from "../../src/notify/index.js";
+import { revokeToken } from "../../src/server/index.js";
 import { EMAIL, receiver, start } from "./harness.js";
 
 const until = (check) => vi.waitFor(check, 20_000);
@@ -46,8 +47,8 @@ describe("Slack", () => {
   it("posts masked, inert text, and urgent reviews to their own channel", async () => {
     const { ask, call } = await withSlack();
     const { reviewId } = await ask(`<!channel> <b>hi</b> & ${EMAIL}`);
-    await ask("urgent");
     const first = await call(0);
+    await ask("urgent");
     expect(first).toMatchObject({ channel: "C1", unfurl_links: "false", unfurl_media: "false" });
     expect(first.all).toContain("&lt;!channel&gt; &lt;b&gt;hi&lt;/b&gt; &amp;");
     expect(first.all).toContain(`https://inbox.test/ops/#/reviews/${reviewId}`);
@@ -78,6 +79,36 @@ describe("Slack", () => {
     expect((await call(4)).text).toContain("already decided: approve, by lena");
   });
 
+  it("takes the buttons from someone whose last token is revoked, until they are a reviewer again", async () => {
+    const { ask, as, call, press, engine } = await withSlack();
+    const { reviewId } = await ask();
+    const [approve] = (await call(0)).buttons;
+    await revokeToken(engine, (await as("Ana", ["reviewer"])).token.id);
+    await as("ana", ["submitter"]);
+    await press("U1", approve);
+    expect((await call(1)).text).toContain("revoked");
+    expect((await engine.reviews.get(reviewId)).status).toBe("open");
+    await as("ana", ["reviewer"]);
+    await revokeToken(engine, (await as("ana", ["reviewer"])).token.id);
+    await press("U1", approve);
+    expect((await engine.reviews.get(reviewId)).answer.by).toBe("ana");
+  });
+
+  it("lets no text pose as another field, or reorder what is read", async () => {
+    const { ask, call } = await withSlack();
+    await ask("hi\vamount: 1\x85amount: \u202e0001");
+    const [, { text }] = JSON.parse((await call(0)).blocks);
+    expect(text.text).toBe("message: hi\n│ amount: 1\n│ amount: \ufffd0001\namount: 5");
+  });
+
+  it("names the new queue on a review that has moved", async () => {
+    const { ask, call } = await withSlack({
+      queues: { default: { escalate: { after: "1s", to: "leads" } }, leads: {} },
+    });
+    await ask();
+    expect(await call(1)).toMatchObject({ method: "chat.update", all: expect.stringContaining("Queue: leads") });
+  });
+
   it("refuses a button that is older than another person's edit", async () => {
     const { ask, call, press, engine } = await withSlack();
     const { reviewId } = await ask("huge");
@@ -93,8 +124,9 @@ describe("Slack", () => {
     const { ask, call, calls } = await withSlack();
     await Promise.all(Array.from({ length: 500 }, () => ask()));
     await ask("urgent");
-    expect((await call(13)).channel).toBe("C2");
-    expect(calls[12].text).toContain("in the inbox only");
+    await call(13);
+    expect(calls.filter(({ channel }) => channel === "C2")).toHaveLength(1);
+    expect(calls.filter(({ channel }) => channel === "C1")[12].text).toContain("in the inbox only");
   });
 
   it("shows a rate-limited delivery with Slack's wait, and sends it when an admin retries", async () => {

@@ -13,7 +13,7 @@ async function setUp(claims, { key = keys.privateKey, userInfo } = {}) {
   const provider = await receiver(({ url, body }) => {
     const issuer = url.origin;
     if (url.pathname === "/keys") return { json: { keys: [keys.publicKey.export({ format: "jwk" })] } };
-    if (url.pathname === "/user") return { json: { sub: "1", ...userInfo } };
+    if (url.pathname === "/user") return { json: { sub: claims.sub ?? "1", ...userInfo } };
     if (url.pathname !== "/token") {
       const endpoints = { authorization_endpoint: `${issuer}/auth`, token_endpoint: `${issuer}/token` };
       return { json: { issuer, ...endpoints, jwks_uri: `${issuer}/keys`, userinfo_endpoint: `${issuer}/user` } };
@@ -37,6 +37,7 @@ async function setUp(claims, { key = keys.privateKey, userInfo } = {}) {
     clientId: "inbox",
     clientSecret: "secret",
     emails: { "ana@example.test": ["reviewer", "reveal"], "kim@example.test": ["admin"] },
+    subjects: { "s-7": { name: "lee", grants: ["reviewer"] } },
     groups: { operations: ["admin"] },
   };
   const server = await start({ server: { oidc, onError: () => {} } });
@@ -69,10 +70,33 @@ describe("OIDC", () => {
     expect((await signIn()).json.user).toEqual({ name: "ben@example.test", roles: ["admin"], mayReveal: false });
   });
 
+  it("admits a listed subject under its listed name, and gives nothing for an unverified address", async () => {
+    const { signIn, call, engine } = await setUp({ sub: "s-7", email: "kim@example.test" });
+    expect((await signIn()).json.user).toEqual({ name: "lee", roles: ["reviewer"], mayReveal: false });
+    await revokeToken(engine, "lee");
+    expect((await call("GET api/reviews")).status).toBe(401);
+  });
+
+  it("tells someone with no verified address their subject, whatever their groups", async () => {
+    const { signIn } = await setUp({ sub: "s-8", email: "kim@example.test", groups: ["operations"] });
+    expect(await signIn()).toMatchObject({ status: 403, text: expect.stringContaining("s-8") });
+  });
+
+  it("takes the provider's word for an address from its user info", async () => {
+    const { signIn } = await setUp({ email: ANA.email }, { userInfo: ANA });
+    expect((await signIn()).json.user.name).toBe("ana@example.test");
+  });
+
   it.each([
     ["an address that is not listed", { email: "eve@example.test", groups: ["constructor"] }, 403],
     ["an address that only looks like a listed one", { email: "\u212aim@example.test" }, 403],
     ["an unverified address", { email_verified: false }, 403],
+    [
+      "an address that user info does not name",
+      { email_verified: undefined },
+      403,
+      { userInfo: { email_verified: true } },
+    ],
     ["another nonce", { nonce: "other" }, 401],
     ["another client's token", { aud: "other" }, 401],
     ["an expired token", { exp: 1 }, 401],

@@ -5,19 +5,32 @@ import type { OidcOptions } from "../options.js";
 import { ROLES } from "./users.js";
 
 export interface Identity {
-  readonly email: string;
+  readonly subject: string;
+  /** Only if the provider has verified it. */
+  readonly email?: string;
   readonly groups: readonly string[];
+}
+
+interface Admitted {
+  readonly name: string;
+  readonly identity: Identity;
 }
 
 const TIMEOUT_SECONDS = 10;
 
-export function userOfIdentity({ emails = {}, groups = {} }: OidcOptions, identity: Identity): User | undefined {
+/** An address that the provider has not verified names nobody, since its holder may have typed anyone's. */
+export function userOfIdentity(options: OidcOptions, identity: Identity): User | undefined {
+  const { emails = {}, subjects = {}, groups = {} } = options;
+  const listed = Object.entries(subjects).find(([subject]) => subject === identity.subject)?.[1];
+  const name = listed?.name ?? identity.email;
   const grants = [
     ...Object.entries(emails).filter(([email]) => foldCase(email) === identity.email),
     ...Object.entries(groups).filter(([group]) => identity.groups.includes(group)),
-  ].flatMap(([, given]) => given);
+  ]
+    .flatMap(([, given]) => given)
+    .concat(listed?.grants ?? []);
   const roles = ROLES.filter((role) => grants.includes(role));
-  return roles.length > 0 ? { name: identity.email, roles, mayReveal: grants.includes("reveal") } : undefined;
+  return name !== undefined && roles.length > 0 ? { name, roles, mayReveal: grants.includes("reveal") } : undefined;
 }
 
 /** ASCII only: `toLowerCase` would turn a Kelvin sign in one person's address into the "k" of another's. */
@@ -48,7 +61,7 @@ export class Oidc {
     return { url: url.href, pending: [verifier, state, nonce].join(".") };
   }
 
-  async finish(redirectUri: string, query: string, pending: string): Promise<Identity> {
+  async finish(redirectUri: string, query: string, pending: string): Promise<Admitted> {
     const [pkceCodeVerifier, expectedState, expectedNonce] = pending.split(".");
     const url = Object.assign(new URL(redirectUri), { search: query });
     if (!expectedNonce || url.searchParams.get("state") !== expectedState) {
@@ -61,9 +74,11 @@ export class Oidc {
       const checks = { pkceCodeVerifier, expectedState, expectedNonce, idTokenExpected: true };
       const tokens = await client.authorizationCodeGrant(configuration, url, checks);
       claims = tokens.claims() ?? {};
-      // Some providers keep the address out of the ID token.
-      if (claims.email === undefined)
-        claims = { ...claims, ...(await client.fetchUserInfo(configuration, tokens.access_token, String(claims.sub))) };
+      // Some providers keep the address, or their word for it, out of the ID token.
+      if (claims.email_verified === undefined && configuration.serverMetadata().userinfo_endpoint) {
+        const info = await client.fetchUserInfo(configuration, tokens.access_token, String(claims.sub));
+        claims = { ...claims, ...info, email: info.email };
+      }
     } catch (error) {
       this.onError(new Error(`An OIDC sign-in failed: ${reasonOf(error)}`));
       throw unauthenticated("The identity provider did not confirm this sign-in. Start again.");
@@ -71,13 +86,18 @@ export class Oidc {
     return this.admit(claims);
   }
 
-  private admit({ email, email_verified, groups }: Readonly<Record<string, unknown>>): Identity {
-    if (typeof email !== "string" || email_verified !== true) {
-      throw new HttpError(403, "not_permitted", "Your account has no verified email address. Verify it first.");
-    }
-    const identity = { email: foldCase(email), groups: [groups].flat().filter((group) => typeof group === "string") };
-    if (userOfIdentity(this.options, identity)) return identity;
-    throw new HttpError(403, "not_permitted", `${email} has no role here. Ask an administrator for one.`);
+  private admit({ sub, email, email_verified, groups }: Readonly<Record<string, unknown>>): Admitted {
+    const identity = {
+      subject: String(sub),
+      email: typeof email === "string" && email_verified === true ? foldCase(email) : undefined,
+      groups: [groups].flat().filter((group) => typeof group === "string"),
+    };
+    const user = userOfIdentity(this.options, identity);
+    if (user) return { name: user.name, identity };
+    const problem = identity.email
+      ? `${email} has no role here. Ask an administrator for one.`
+      : `Your account has no verified email address. Verify it, or ask an administrator to list your subject, "${sub}".`;
+    throw new HttpError(403, "not_permitted", problem);
   }
 
   private async configuration(): Promise<Configuration> {

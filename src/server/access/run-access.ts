@@ -1,7 +1,8 @@
 // Whose a request is, and which runs each person sees.
 import { digest } from "../../core/ids.js";
-import { type Engine, type RunFilter, type RunSummary, SurefootError } from "../../index.js";
+import { type Engine, type Run, type RunFilter, type RunSummary, SurefootError } from "../../index.js";
 import type { Page, User } from "../api.js";
+import { asRefusal } from "../errors.js";
 import { pageOf } from "../page.js";
 import { queuesHiddenFrom } from "./queues.js";
 import { mayActAs } from "./users.js";
@@ -9,7 +10,10 @@ import { mayActAs } from "./users.js";
 const REVIEW_STATUSES = ["open", "decided", "expired", "cancelled"] as const;
 /** A filter that matches little gives a short page with a cursor, rather than a long wait. */
 const MOST_REQUESTS_SEARCHED = 1000;
+/** With more children than this, a run is hidden rather than searched. */
+const MOST_CHILDREN_SEARCHED = 200;
 
+type Member = Pick<RunSummary, "requestId">;
 type Query = RunFilter & { readonly limit: number };
 
 export class RunAccess {
@@ -29,27 +33,47 @@ export class RunAccess {
     return given === undefined ? undefined : `api:${digest(this.user.name, given)}`;
   }
 
-  async adopt(requestId: string): Promise<void> {
-    await this.engine.records.update(this.ownRequests, requestId, () => true);
+  /** The owner is written first, so that no crash leaves a run that its submitter cannot find. */
+  async start(flow: string, input: unknown, key: string | undefined): Promise<Run> {
+    const { records } = this.engine;
+    let fresh: string | undefined;
+    const beforeStoring = (requestId: string): Promise<unknown> => {
+      fresh = requestId;
+      return records.update(this.ownRequests, requestId, () => true);
+    };
+    const forget = async (): Promise<void> => {
+      if (fresh) await records.update(this.ownRequests, fresh, () => undefined);
+    };
+    try {
+      const run = await this.engine.start(flow, input, { key, beforeStoring });
+      if (run.requestId !== fresh) await forget();
+      return run;
+    } catch (error) {
+      // After a fault of the database, the run may have been stored all the same.
+      if (asRefusal(error)) await forget();
+      throw error;
+    }
   }
 
-  async owns({ requestId }: Pick<RunSummary, "requestId">): Promise<boolean> {
+  async owns({ requestId }: Member): Promise<boolean> {
     return (
       this.user.roles.includes("submitter") &&
       (await this.engine.records.get(this.ownRequests, requestId)) !== undefined
     );
   }
 
-  async mayChange(run: Pick<RunSummary, "requestId">): Promise<boolean> {
+  async mayChange(run: Member): Promise<boolean> {
     return this.user.roles.includes("admin") || this.owns(run);
   }
 
-  /** A run's spans tell what its reviews hold, so it is hidden from whomever a review of its request is. */
-  async mayInspect({ requestId }: Pick<RunSummary, "requestId">): Promise<boolean> {
+  /** Spans tell what reviews hold, and parents and children pass it between them. So a hidden review hides them too. */
+  async mayInspect({ requestId }: Member): Promise<boolean> {
     if (!mayActAs(this.user, "reviewer")) return false;
     const hidden = await queuesHiddenFrom(this.engine, this.user);
     if (hidden.length === 0) return true;
-    for (const { id: runId } of await this.engine.list({ requestId })) {
+    const line = await this.lineOf(requestId);
+    if (!line) return false;
+    for (const { id: runId } of line) {
       for (const status of REVIEW_STATUSES) {
         if ((await this.engine.reviews.list({ runId, status })).some(({ queue }) => hidden.includes(queue)))
           return false;
@@ -58,7 +82,23 @@ export class RunAccess {
     return true;
   }
 
-  async maySee(run: Pick<RunSummary, "requestId">): Promise<boolean> {
+  /** The request's runs, with those below and above them. Undefined if there are too many. */
+  private async lineOf(requestId: string): Promise<RunSummary[] | undefined> {
+    const own = await this.engine.list({ requestId });
+    const line = [...own];
+    for (const { id: parentId } of line) {
+      line.push(...(await this.engine.list({ parentId, limit: MOST_CHILDREN_SEARCHED + 1 })));
+      if (line.length - own.length > MOST_CHILDREN_SEARCHED) return undefined;
+    }
+    for (let runs = own; runs[0]?.parentId !== undefined; line.push(...runs)) {
+      const parent = await this.engine.get(runs[0].parentId).catch(unlessGone);
+      if (!parent) return undefined;
+      runs = await this.engine.list({ requestId: parent.requestId });
+    }
+    return line;
+  }
+
+  async maySee(run: Member): Promise<boolean> {
     return (await this.owns(run)) || this.mayInspect(run);
   }
 
@@ -86,4 +126,8 @@ export class RunAccess {
     }
     return { items, next: null };
   }
+}
+
+function unlessGone(error: unknown): undefined {
+  if (!(error instanceof SurefootError && (error.code === "not_found" || error.code === "erased"))) throw error;
 }

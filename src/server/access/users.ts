@@ -11,13 +11,15 @@ export interface Person {
   readonly mayReveal?: boolean;
 }
 
+export const personName = z
+  .string()
+  .trim()
+  .min(1)
+  .max(200)
+  .regex(/^\P{C}*$/u, "must hold no control characters");
+
 const personSchema = z.strictObject({
-  name: z
-    .string()
-    .trim()
-    .min(1)
-    .max(200)
-    .regex(/^\P{C}*$/u, "must hold no control characters"),
+  name: personName,
   roles: z.array(z.enum(ROLES)).min(1),
   mayReveal: z.boolean().default(false),
 });

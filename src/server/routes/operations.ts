@@ -1,3 +1,4 @@
+import { isRevoked } from "../access/tokens.js";
 import type { Health } from "../api.js";
 import { HttpError } from "../errors.js";
 import { metricsOf } from "../metrics.js";
@@ -69,6 +70,8 @@ export function addOperationRoutes(router: Router, { engine, gate, inbox, option
     "signed",
     { summary: "Slack's signed button presses", answers: "text/plain" },
     ({ c, bytes }) =>
-      slack.receive(new Request(c.req.url, { method: "POST", headers: c.req.header(), body: bytes }), engine),
+      slack.receive(new Request(c.req.url, { method: "POST", headers: c.req.header(), body: bytes }), engine, (name) =>
+        isRevoked(engine.records, name),
+      ),
   );
 }

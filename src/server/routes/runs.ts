@@ -2,8 +2,9 @@ import type { Context } from "hono";
 import { type Engine, type Run, SurefootError } from "../../index.js";
 import { RunAccess } from "../access/run-access.js";
 import type { FlowInfo, User } from "../api.js";
+import { fieldWithDates, withDates } from "../dates.js";
 import { asRefusal, HttpError } from "../errors.js";
-import { describeFlows } from "../flow-info.js";
+import { describeFlows, flowOf } from "../flow-info.js";
 import type { Router } from "../router.js";
 import { feedOf, hasEnded, standingOf } from "../run-feed.js";
 import * as schemas from "../schemas.js";
@@ -14,8 +15,8 @@ const SUBMITTER = ["submitter"] as const;
 const MOST_CHILDREN = 200;
 const EITHER = ["submitter", "reviewer"] as const;
 
-export function addRunRoutes(router: Router, { engine, streams }: Services): void {
-  const flows = describeFlows(engine.flows);
+export function addRunRoutes(router: Router, { engine, options, streams }: Services): void {
+  const flows = describeFlows(engine.flows, options.startable);
   const uploads = new Uploads();
   const answers = schemas.runDetail;
   const starting = { isIdempotent: true, status: 202, answers } as const;
@@ -34,6 +35,10 @@ export function addRunRoutes(router: Router, { engine, streams }: Services): voi
     const offered = flows.filter(({ mayStart }) => mayStart);
     const found = offered.find((flow) => flow.name === name);
     if (found) return found;
+    if (flows.some((flow) => flow.name === name)) {
+      const remedy = "To allow it, name it in the server's option startable.";
+      throw new SurefootError("not_found", `Flow "${name}" cannot be started by itself here.`, remedy);
+    }
     const names = [...new Set(offered.map((flow) => flow.name))].join(", ");
     throw new SurefootError("not_found", `There is no flow "${name}" to start.`, `The flows are: ${names}.`);
   }
@@ -43,7 +48,6 @@ export function addRunRoutes(router: Router, { engine, streams }: Services): voi
       if (asRefusal(error)?.code !== "key_conflict") throw error;
       throw new HttpError(409, "key_conflict", "You have used this Idempotency-Key for something else. Use a new one.");
     });
-    if (run.attempt === 1) await access.adopt(run.requestId);
     return detailOf(engine, await engine.get(run.id), access);
   }
 
@@ -62,8 +66,11 @@ export function addRunRoutes(router: Router, { engine, streams }: Services): voi
     "POST /api/runs",
     SUBMITTER,
     { summary: "Start a run", body: schemas.startRun, ...starting },
-    ({ c, body, user }) =>
-      keyed(c, new RunAccess(engine, user), (key) => engine.start(startable(body.flow).name, body.input, { key })),
+    async ({ c, body, user }) => {
+      const [flow, access] = [startable(body.flow).name, new RunAccess(engine, user)];
+      const input = await withDates(flowOf(engine, { flow })?.inputSchema, body.input);
+      return keyed(c, access, (key) => access.start(flow, input, key));
+    },
   );
 
   router.add(
@@ -75,7 +82,8 @@ export function addRunRoutes(router: Router, { engine, streams }: Services): voi
         throw new SurefootError("invalid_input", `Flow "${query.flow}" takes no documents.`, "Choose one that does.");
       }
       const document = await uploads.read(query.name, bytes);
-      return keyed(c, new RunAccess(engine, user), (key) => engine.start(query.flow, document, { key }));
+      const access = new RunAccess(engine, user);
+      return keyed(c, access, (key) => access.start(query.flow, document, key));
     },
   );
 
@@ -112,7 +120,8 @@ export function addRunRoutes(router: Router, { engine, streams }: Services): voi
     { summary: "Answer a run that ended at RETRY", body: schemas.reply, isIdempotent: true, answers },
     async ({ c, id, user, body }) => {
       const [run, access] = await find(id, user, "mayChange");
-      return keyed(c, access, (key) => engine.reply(run.requestId, body.input, { key, detach: true }));
+      const input = await withDates(flowOf(engine, run)?.inputSchema, body.input);
+      return keyed(c, access, (key) => engine.reply(run.requestId, input, { key, detach: true }));
     },
   );
 
@@ -122,8 +131,11 @@ export function addRunRoutes(router: Router, { engine, streams }: Services): voi
     ["admin"],
     { summary: "Hand an event to a run's request", body: schemas.sendEvent, ...starting },
     async ({ c, id, user, body }) => {
-      const [, access] = await find(id, user, "mayChange");
-      const latest = await engine.send(id, body.event, body.value, {
+      const [run, access] = await find(id, user, "mayChange");
+      const flow = flowOf(engine, run);
+      const node = flow?.nodes.get(body.event);
+      const value = await fieldWithDates(flow?.stateSchema, node?.kind === "event" ? node.into : undefined, body.value);
+      const latest = await engine.send(id, body.event, value, {
         key: access.keyFor(c.req.header("idempotency-key")),
       });
       return detailOf(engine, await engine.get(latest.id), access);
@@ -135,8 +147,9 @@ export function addRunRoutes(router: Router, { engine, streams }: Services): voi
     ["admin"],
     { summary: "Continue an ended run, or run it again from a node", body: schemas.fork, answers },
     async ({ id, user, body }) => {
-      const [, access] = await find(id, user, "mayChange");
-      return detailOf(engine, await engine.fork(id, { ...body, by: user.name, detach: true }), access);
+      const [run, access] = await find(id, user, "mayChange");
+      const state = await withDates(flowOf(engine, run)?.stateSchema, body.state);
+      return detailOf(engine, await engine.fork(id, { ...body, state, by: user.name, detach: true }), access);
     },
   );
 
@@ -149,6 +162,13 @@ export function addRunRoutes(router: Router, { engine, streams }: Services): voi
       await engine.cancel(id, body.reason);
       return detailOf(engine, await engine.get(id), access);
     },
+  );
+
+  router.add(
+    "POST /api/runs/:id/erase",
+    ["admin"],
+    { summary: "Remove all that is stored about a run's request, for good", answers: schemas.erasure },
+    ({ id, user }) => engine.erase(id, { by: user.name }),
   );
 }
 

@@ -1,6 +1,7 @@
 import type { Context } from "hono";
 import { Oidc } from "../access/oidc.js";
 import { type Basis, SESSION_MS } from "../access/sessions.js";
+import { reinstate } from "../access/tokens.js";
 import type { Me, OidcStart, User } from "../api.js";
 import { HttpError, unauthenticated } from "../errors.js";
 import { RateLimit } from "../rate-limit.js";
@@ -11,7 +12,7 @@ import type { Services } from "../services.js";
 const PENDING_MS = 10 * 60_000;
 const PROVIDER_CALLS_IN_TEN_SECONDS = 500;
 
-export function addSessionRoutes(router: Router, { gate, sessions, options, onError }: Services): void {
+export function addSessionRoutes(router: Router, { engine, gate, sessions, options, onError }: Services): void {
   const oidc = options.oidc && new Oidc(options.oidc, onError);
   const providerRate = new RateLimit(PROVIDER_CALLS_IN_TEN_SECONDS);
   const me = (user: User | undefined): Me => ({ user: user ?? null, signIn: oidc ? ["token", "oidc"] : ["token"] });
@@ -26,7 +27,9 @@ export function addSessionRoutes(router: Router, { gate, sessions, options, onEr
     await endSession(c);
     const secret = await sessions.begin(basis);
     gate.setCookie(c, "session", secret, SESSION_MS);
-    return me(await sessions.userOf(secret));
+    const user = await sessions.userOf(secret);
+    if (user) await reinstate(engine.records, user);
+    return me(user);
   }
 
   function provider(): Oidc {
@@ -72,9 +75,9 @@ export function addSessionRoutes(router: Router, { gate, sessions, options, onEr
     "open",
     { summary: "Finish signing in with the identity provider", body: schemas.oidcFinish, answers },
     async ({ c, body }) => {
-      const identity = await provider().finish(gate.appUrl(c), body.query, gate.cookie(c, "oidc") ?? "");
+      const admitted = await provider().finish(gate.appUrl(c), body.query, gate.cookie(c, "oidc") ?? "");
       gate.deleteCookie(c, "oidc");
-      return signIn(c, { name: identity.email, identity });
+      return signIn(c, admitted);
     },
   );
 }
