@@ -2,7 +2,9 @@
 import { randomBytes } from "node:crypto";
 
 const text = (length) => randomBytes(length).toString("base64").slice(0, length);
-const fields = Object.fromEntries(Array.from({ length: 16 }, (_, index) => [`f${index}`, text(117)]));
+const newFields = () => Object.fromEntries(Array.from({ length: 16 }, (_, index) => [`f${index}`, text(117)]));
+const fields = newFields();
+const fieldsOfNode = Array.from({ length: 10 }, newFields);
 
 /** About 2 KB as JSON. */
 export const initial = (index) => ({ n: 0, left: index % 2 === 0, fields });
@@ -12,6 +14,7 @@ export const item = () => text(200);
 export const BODIES = {
   whole: (state) => ({ ...state, n: state.n + 1 }),
   changed: (state) => ({ n: state.n + 1 }),
+  fresh: (state) => ({ n: state.n + 1, fields: fieldsOfNode[state.n] }),
 };
 
 /** The ten-node workload runs HEAD, then "left" or "right", then TAIL. */

@@ -29,9 +29,7 @@ export async function open({ database, form, durability }) {
   const ten = inLine(branching, ["go_left", ...TAIL, END]).compile({ checkpointer });
   const pausing = withNodes([...BEFORE, ...AFTER]).addNode("check", () => interrupt("approve?") && {});
   const reviewed = inLine(pausing, [START, ...BEFORE, "check", ...AFTER, END]).compile({ checkpointer });
-  const items = isWhole
-    ? Annotation({ reducer: (list, added) => list.concat(added), default: () => [] })
-    : new DeltaChannel((list, writes) => list.concat(...writes));
+  const items = new DeltaChannel((list, writes) => list.concat(...writes));
   const long = new StateGraph(Annotation.Root({ items, steps: Annotation() }))
     .addNode("add", () => ({ items: [item()] }))
     .addEdge(START, "add")
@@ -40,8 +38,8 @@ export async function open({ database, form, durability }) {
 
   return {
     ten: async (id, input) => unwrap(await ten.invoke(wrap(input), config(id))).n,
-    async review(id, input) {
-      await reviewed.invoke(wrap(input), config(id));
+    pause: (id, input) => reviewed.invoke(wrap(input), config(id)),
+    async resume(id) {
       return unwrap(await reviewed.invoke(new Command({ resume: true }), config(id))).n;
     },
     long: async (id, steps) => (await long.invoke({ steps }, config(id))).items.length,

@@ -1,10 +1,11 @@
 // Without polling, whose sleeps would set the pace: each run is claimed by a tick, and its end is seen at the backend.
 import { OpenWorkflow } from "openworkflow";
-import { BackendPostgres } from "openworkflow/postgres";
-import { AFTER, BEFORE, BODIES, HEAD, TAIL } from "../work.mjs";
+import { AFTER, BEFORE, BODIES, HEAD, item, TAIL } from "../work.mjs";
 
 export async function open({ database, form }) {
-  const backend = await BackendPostgres.connect(database);
+  const backend = database.startsWith("postgres://")
+    ? await (await import("openworkflow/postgres")).BackendPostgres.connect(database)
+    : (await import("openworkflow/sqlite")).BackendSqlite.connect(database);
   const client = new OpenWorkflow({ backend });
   async function through(step, names, before) {
     let state = before;
@@ -19,6 +20,11 @@ export async function open({ database, form }) {
     const state = await through(step, BEFORE, input.state);
     await step.waitForSignal({ signal: input.id, timeout: "1d" });
     return (await through(step, AFTER, state)).n;
+  });
+  const long = client.defineWorkflow({ name: "long" }, async ({ input, step }) => {
+    const items = [];
+    while (items.length < input.steps) items.push(await step.run({ name: `add ${items.length}` }, item));
+    return items.length;
   });
 
   const listeners = new Map();
@@ -40,10 +46,9 @@ export async function open({ database, form }) {
 
   return {
     ten: (id, state) => untilStopped(id, () => ten.run({ id, state })),
-    async review(id, state) {
-      await untilStopped(id, () => reviewed.run({ id, state }));
-      return untilStopped(id, () => client.sendSignal({ signal: id, data: true }));
-    },
+    pause: (id, state) => untilStopped(id, () => reviewed.run({ id, state })),
+    resume: (id) => untilStopped(id, () => client.sendSignal({ signal: id, data: true })),
+    long: (id, steps) => untilStopped(id, () => long.run({ id, steps })),
     close: () => backend.stop(),
   };
 }

@@ -26,7 +26,11 @@ export async function open({ database, form, encryptionKeys }) {
       check: { approve: AFTER[0], reject: "ESCALATE" },
       ...inLine([...AFTER, "SUCCESS"]),
     });
-  const long = flow("long", { input: z.number(), state: z.object({ items: z.array(z.string()).default([]) }) })
+  const long = flow("long", {
+    input: z.number(),
+    state: z.object({ items: z.array(z.string()).default([]) }),
+    limits: { steps: 10_000 },
+  })
     .node("add", (s) => ({ items: [...s.items, item()] }))
     .routes("add", {
       add: { rules: [{ when: (s) => s.items.length < s.input, to: "add", reason: "more" }], otherwise: "SUCCESS" },
@@ -35,8 +39,8 @@ export async function open({ database, form, encryptionKeys }) {
 
   return {
     ten: async (key, input) => (await engine.run(ten, input, { key })).state.n,
-    async review(key, input) {
-      const run = await engine.run(reviewed, input, { key });
+    pause: (key, input) => engine.run(reviewed, input, { key }),
+    async resume(_, run) {
       await engine.reviews.decide(run.reviewId, { decision: "approve", by: "bench" });
       return (await engine.wait(run.id)).state.n;
     },
