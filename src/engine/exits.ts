@@ -4,6 +4,7 @@ import type { Exit, Failure } from "../core/vocabulary.js";
 import type { CodeNode, Edge } from "../flow/flow.js";
 import { chooseEdge } from "../flow/routes.js";
 import { applyChanges, type Change } from "../journal/changes.js";
+import { referringTo } from "../journal/input-references.js";
 import type { Job } from "./job.js";
 import { failureOf } from "./masking.js";
 import { changesFrom } from "./patch.js";
@@ -22,7 +23,7 @@ export function leave(
   { ms = 0, took }: Departure = {},
 ): void {
   const { node, parked } = log.run;
-  const left = { type: "left", node, changes, to, reason, ms } as const;
+  const left = { type: "left", node, changes: referringTo(log.run.start.input, changes), to, reason, ms } as const;
   log.add(parked || took ? { ...left, parkedMs: parked ? log.now() - parked.at : 0, took } : left);
 }
 

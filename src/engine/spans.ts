@@ -4,6 +4,7 @@ import { EXITS, isOneOf } from "../core/vocabulary.js";
 import type { Change } from "../journal/changes.js";
 import type { Entry, Started } from "../journal/entries.js";
 import { apply, begin, type RunRecord } from "../journal/fold.js";
+import { resolvedIn } from "../journal/input-references.js";
 import type { Written } from "../journal/journal.js";
 import { type Mask, summarise } from "../resilience/summary.js";
 
@@ -95,7 +96,7 @@ class SpanBuilder {
           Object.assign(span, {
             ms: entry.took ? Math.max(0, at - span.start.getTime()) : entry.ms + (entry.parkedMs ?? 0),
             success: true,
-            output: this.patch(entry.changes),
+            output: this.patch(resolvedIn(this.run.start.input, entry.changes)),
           });
         span.next = `${entry.to}${entry.reason ? ` (${entry.reason})` : ""}`;
         [this.current, this.arrivedAt] = [undefined, isOneOf(EXITS, entry.to) ? undefined : at];

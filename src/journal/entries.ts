@@ -1,6 +1,7 @@
 import type { Outcome, SpanEnd, TraceSpan } from "../core/call.js";
 import type { Answer, Exit, Failure, Fields, Ids, Status } from "../core/vocabulary.js";
 import type { Change } from "./changes.js";
+import type { StoredChange } from "./input-references.js";
 import type { ReviewChanged, ReviewKind, ReviewRequest, ReviewStanding } from "./review-record.js";
 
 /** What a reply or a fork takes over from the request's earlier runs. */
@@ -103,7 +104,7 @@ export type Entry =
   | {
       readonly type: "left";
       readonly node: string;
-      readonly changes: readonly Change[];
+      readonly changes: readonly StoredChange[];
       readonly to: string;
       readonly reason: string;
       readonly ms: number;

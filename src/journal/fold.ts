@@ -4,6 +4,7 @@ import { toNanos } from "../core/money.js";
 import type { Answer, Failure, Fields } from "../core/vocabulary.js";
 import { applyChanges, type Change } from "./changes.js";
 import { type Entry, type Position, positionAfter, type Started, type UnsettledEffect } from "./entries.js";
+import { resolvedIn } from "./input-references.js";
 import { isAskedByFlow, type ReviewRequest, type ReviewStanding } from "./review-record.js";
 import { type Counts, count } from "./tally.js";
 
@@ -146,8 +147,7 @@ export function apply(run: RunRecord, entry: Entry): void {
       run.workedMs += entry.ms;
       break;
     case "left":
-      noteReplaced(run, entry.changes);
-      run.state = applyChanges(run.state, entry.changes);
+      changeState(run, resolvedIn(run.start.input, entry.changes));
       run.previousNode = entry.node;
       run.node = entry.to;
       run.routeReason = entry.reason;
@@ -206,7 +206,9 @@ export function takeCounts(run: RunRecord): Counts | undefined {
   return counts;
 }
 
-function noteReplaced({ state, replaced }: RunRecord, changes: readonly Change[]): void {
+function changeState(run: RunRecord, changes: readonly Change[]): void {
+  const { state, replaced } = run;
+  run.state = applyChanges(state, changes);
   for (const [field, how] of changes) {
     const former = state[field];
     // A counter identifies nobody, and a loop would leave thousands.

@@ -45,6 +45,17 @@ describe("the file", () => {
     expect((await (await open(reviewed(), { database: copied })).get(id)).status).toBe("waiting");
   });
 
+  it("holds what a node copies from the input once, and reads it back", async () => {
+    const [database, text] = [newDatabase(), "a long message ".repeat(100)];
+    const engine = await open(
+      oneNode((s) => ({ value: s.input.text })),
+      { database },
+    );
+    const { id } = await engine.run("one", { text });
+    expect((await engine.get(id)).state.value).toBe(text);
+    expect(query(database, "SELECT 1 FROM journal WHERE body LIKE '%a long message%'")).toHaveLength(1);
+  });
+
   it("grows linearly with the steps of a run", async () => {
     const sizeAfter = async (steps: number) => {
       const grow = flow("grow", schemas)
