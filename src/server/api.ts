@@ -42,6 +42,7 @@
 // POST   api/runs/:id/events              SendEvent          RunDetail      admin
 // POST   api/runs/:id/fork                Fork               RunDetail      admin
 // GET    api/report                       ?ReportQuery       Report         reviewer
+// GET    api/budgets                                         Budgets        reviewer
 // GET    api/deliveries                                      Deliveries     admin
 // POST   api/deliveries/:id/retry                            Deliveries     admin
 // GET    api/metrics                                         Prometheus     reviewer
@@ -280,6 +281,13 @@ export interface ReportQuery {
 }
 
 export type Report = Json<core.OperationsReport>;
+
+export type BudgetReport = core.BudgetReport;
+
+export interface Budgets {
+  /** One for each chain that has run with an error budget. */
+  readonly items: readonly BudgetReport[];
+}
 
 export interface Deliveries {
   /** Notices that have failed, newest first. One without `nextAt` has been given up. */

@@ -170,6 +170,7 @@ export const runDetail = run.extend({
 export const erasure: Of<api.Erasure> = z.object({ requestId: text, by: text.optional(), at: time, runs: z.int() });
 
 export const report = z.object({ currency: text, flows: z.array(anyObject), breakers: z.array(anyObject) });
+export const budgets = z.object({ items: z.array(anyObject) });
 export const deliveries = z.object({
   items: z.array(
     z.object({

@@ -40,6 +40,7 @@ const WHO_MAY = {
   "POST /api/runs/:id/erase": [A],
   "POST /api/runs/:id/cancel": [S, A],
   "GET /api/report": [R, A],
+  "GET /api/budgets": [R, A],
   "GET /api/metrics": [R, A],
   "GET /api/deliveries": [A],
   "POST /api/deliveries/:id/retry": [A],

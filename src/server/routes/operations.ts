@@ -1,5 +1,6 @@
+import { budgetReports } from "../../index.js";
 import { isRevoked } from "../access/tokens.js";
-import type { Health } from "../api.js";
+import type { Budgets, Health } from "../api.js";
 import { HttpError } from "../errors.js";
 import { metricsOf } from "../metrics.js";
 import { openApiOf } from "../openapi.js";
@@ -28,6 +29,13 @@ export function addOperationRoutes(router: Router, { engine, gate, inbox, option
     ["reviewer"],
     { summary: "The operations report", query: schemas.reportQuery, answers: schemas.report },
     ({ query }) => engine.report({ ...query, from: dateOf(query.from), to: dateOf(query.to) }),
+  );
+
+  router.add(
+    "GET /api/budgets",
+    ["reviewer"],
+    { summary: "How each error budget stands", answers: schemas.budgets },
+    async (): Promise<Budgets> => ({ items: await budgetReports(engine.records) }),
   );
 
   router.add(
