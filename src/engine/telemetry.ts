@@ -1,19 +1,23 @@
 // Sends runs to OpenTelemetry. Each stretch of work on a run is one workflow span in the trace that started it.
-import { type Context, context, isSpanContextValid, ROOT_CONTEXT, type SpanContext, trace } from "@opentelemetry/api";
+import type { Context, SpanContext } from "@opentelemetry/api";
 import type { Flow } from "../flow/flow.js";
 import type { Journal } from "../journal/journal.js";
 import type { RunLog } from "../journal/run-log.js";
-import { endOtelSpan, startOtelSpan } from "../resilience/otel.js";
+import { endOtelSpan, type Otel, openTelemetry, startOtelSpan } from "../resilience/otel.js";
 import { maskerFor } from "./masking.js";
 import { spansOf } from "./spans.js";
 
 export function callersSpan(): Pick<SpanContext, "traceId" | "spanId" | "traceFlags"> | undefined {
-  const active = trace.getSpanContext(context.active());
-  if (!active || !isSpanContextValid(active)) return undefined;
+  const api = openTelemetry();
+  const active = api?.trace.getSpanContext(api.context.active());
+  if (!active || !api?.isSpanContextValid(active)) return undefined;
   return { traceId: active.traceId, spanId: active.spanId, traceFlags: active.traceFlags };
 }
 
 export function withTelemetry(journal: Journal, flow: Flow, log: RunLog, work: () => Promise<void>): Promise<void> {
+  const api = openTelemetry();
+  if (!api) return work();
+  const { context, ROOT_CONTEXT, trace } = api;
   const { caller } = log.run.start;
   const parent = caller ? trace.setSpanContext(ROOT_CONTEXT, { ...caller, isRemote: true }) : ROOT_CONTEXT;
   const start = new Date();
@@ -22,7 +26,7 @@ export function withTelemetry(journal: Journal, flow: Flow, log: RunLog, work: (
   const inside = trace.setSpan(parent, workflow);
   const seqBefore = log.seq;
   return context.with(inside, work).finally(async () => {
-    await exportSpans(journal, flow, log, seqBefore, inside).catch(() => {});
+    await exportSpans(api, journal, flow, log, seqBefore, inside).catch(() => {});
     const { position, error } = log.run;
     const next = `${position.exit ?? position.status}${position.reason ? ` (${position.reason})` : ""}`;
     const ms = Date.now() - start.getTime();
@@ -31,6 +35,7 @@ export function withTelemetry(journal: Journal, flow: Flow, log: RunLog, work: (
 }
 
 async function exportSpans(
+  { trace }: Otel,
   journal: Journal,
   flow: Flow,
   log: RunLog,

@@ -1,7 +1,10 @@
 // Spans as OpenTelemetry sees them, by the GenAI conventions. Summaries of content stay out.
-import { type Context, type Span, SpanKind, SpanStatusCode, trace } from "@opentelemetry/api";
+import { createRequire } from "node:module";
+import type * as OpenTelemetry from "@opentelemetry/api";
 import type { TraceSpan } from "../core/call.js";
 
+export type Otel = typeof OpenTelemetry;
+type Span = OpenTelemetry.Span;
 type Opening = Pick<TraceSpan, "name" | "start"> & { readonly kind: TraceSpan["kind"] | "workflow" };
 
 const OPERATIONS: Readonly<Partial<Record<Opening["kind"], readonly [operation: string, nameAttribute: string]>>> = {
@@ -10,9 +13,22 @@ const OPERATIONS: Readonly<Partial<Record<Opening["kind"], readonly [operation: 
   tool: ["execute_tool", "gen_ai.tool.name"],
 };
 
+/** Where every copy of the API's first major version keeps what has been registered. */
+const REGISTRY = Symbol.for("opentelemetry.js.api.1");
+let loaded: Otel | undefined;
+
+/** Undefined until something has been registered, so that programs without tracing never load the API. */
+export function openTelemetry(): Otel | undefined {
+  if (REGISTRY in globalThis) loaded ??= createRequire(import.meta.url)("@opentelemetry/api") as Otel;
+  return loaded;
+}
+
 /** Undefined when nobody is listening. A broken tracer is treated the same, as tracing never changes a result. */
-export function startOtelSpan({ kind, name, start }: Opening, parent: Context): Span | undefined {
+export function startOtelSpan({ kind, name, start }: Opening, parent?: OpenTelemetry.Context): Span | undefined {
+  const api = openTelemetry();
+  if (!api) return undefined;
   try {
+    const { SpanKind, trace } = api;
     const [operation, nameAttribute] = OPERATIONS[kind] ?? [];
     const attributes = nameAttribute ? { "gen_ai.operation.name": operation, [nameAttribute]: name } : {};
     const options = { startTime: start, attributes, kind: kind === "model" ? SpanKind.CLIENT : SpanKind.INTERNAL };
@@ -21,6 +37,12 @@ export function startOtelSpan({ kind, name, start }: Opening, parent: Context): 
   } catch {
     return undefined;
   }
+}
+
+/** Makes the span the parent of any that `work` starts. */
+export function within<T>(span: Span, work: () => T): T {
+  const { context, trace } = loaded as Otel;
+  return context.with(trace.setSpan(context.active(), span), work);
 }
 
 export function endOtelSpan(otel: Span | undefined, span: Partial<TraceSpan> & Pick<TraceSpan, "start">): void {
@@ -34,7 +56,7 @@ export function endOtelSpan(otel: Span | undefined, span: Partial<TraceSpan> & P
       "error.type": success === false ? "_OTHER" : undefined,
       ...attributes,
     });
-    if (success === false) otel?.setStatus({ code: SpanStatusCode.ERROR, message: error });
+    if (success === false) otel?.setStatus({ code: (loaded as Otel).SpanStatusCode.ERROR, message: error });
     otel?.end(new Date(start.getTime() + ms));
   } catch {}
 }

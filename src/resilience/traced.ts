@@ -1,11 +1,10 @@
-import { context, trace } from "@opentelemetry/api";
 import type { Callable, Scope, SpanNotes, SpanStart, TraceSpan, Wrapped } from "../core/call.js";
 import { newId } from "../core/ids.js";
 import { dollars, label, refuseUnknown } from "../core/options.js";
 import type { Awaitable } from "../core/vocabulary.js";
 import { redactValue } from "../privacy/redact-value.js";
 import { derive } from "./derive.js";
-import { endOtelSpan, startOtelSpan } from "./otel.js";
+import { endOtelSpan, startOtelSpan, within } from "./otel.js";
 import { outcomeOf, spanEnd, unwrap } from "./span-end.js";
 import { summarise } from "./summary.js";
 
@@ -53,14 +52,14 @@ class LiveScope implements Scope {
     const { kind, name, attempt } = about;
     const { shared, parentId } = this;
     const opening = { id: newId("spn"), parentId, order: ++shared.count, kind, name, attempt, start: new Date() };
-    const otel = startOtelSpan(opening, context.active());
+    const otel = startOtelSpan(opening);
     const notes: SpanNotes = {};
     const run = (): Awaitable<T> => work(new LiveScope(shared, opening.id), notes);
     if (!otel && !shared.onSpan) return run();
 
     const input = await summarise(about.input, redactValue);
     const began = performance.now();
-    const outcome = await outcomeOf(otel ? () => context.with(trace.setSpan(context.active(), otel), run) : run);
+    const outcome = await outcomeOf(otel ? () => within(otel, run) : run);
     const span = { ...opening, input, ...(await spanEnd(about, notes, outcome, began, redactValue)) };
     endOtelSpan(otel, span);
     void outcomeOf(() => shared.onSpan?.(span));

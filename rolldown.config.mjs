@@ -1,0 +1,19 @@
+// Loading the library's 150 files one by one takes several times as long as running them, so `surefoot` is one file.
+// It replaces what tsc wrote for src/index.ts. The other entry points import it, and stay as tsc wrote them.
+import { isAbsolute } from "node:path";
+
+export default {
+  input: "src/index.ts",
+  platform: "node",
+  external: (id) => !id.startsWith(".") && !isAbsolute(id),
+  plugins: [
+    {
+      // The other entry points import this file too, and there has to be one SurefootError class.
+      name: "share-errors",
+      resolveId: (id) => (/(?:^\.|\/core)\/errors\.js$/.test(id) ? { id: "./core/errors.js", external: true } : null),
+    },
+  ],
+  preserveEntrySignatures: "strict",
+  makeAbsoluteExternalsRelative: false,
+  output: { dir: "dist", entryFileNames: "index.js", chunkFileNames: "index-[name].js" },
+};
