@@ -1,8 +1,9 @@
 // Loading the library's 150 files one by one takes several times as long as running them, so `surefoot` is one file.
 // It replaces what tsc wrote for src/index.ts. The other entry points import it, and stay as tsc wrote them.
 import { isAbsolute } from "node:path";
+import { build } from "rolldown";
 
-export default {
+await build({
   input: "src/index.ts",
   platform: "node",
   external: (id) => !id.startsWith(".") && !isAbsolute(id),
@@ -16,4 +17,4 @@ export default {
   preserveEntrySignatures: "strict",
   makeAbsoluteExternalsRelative: false,
   output: { dir: "dist", entryFileNames: "index.js", chunkFileNames: "index-[name].js" },
-};
+});
