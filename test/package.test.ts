@@ -82,7 +82,9 @@ describe.each(cases.map((one) => [one.source, one.node.major, one]))("from %s on
     writeFileSync(join(cwd, "all.ts"), [...imports, "console.log(process.version);"].join("\n"));
     cpSync(join(root, "examples/refund.ts"), join(cwd, "refund.ts"));
     const flags = "--strict --skipLibCheck false --module nodenext --target es2023 --types node";
-    await run(tool("tsc"), ...flags.split(" "), "all.ts", "refund.ts");
+    // Types are the same on every Node, and checking them is slow.
+    const checking = one.node === nodes[0] ? [] : ["--noCheck", "--noResolve"];
+    await run(tool("tsc"), ...flags.split(" "), ...checking, "all.ts", "refund.ts");
 
     expect(await run("node", "all.js")).toMatch(`v${major}.`);
     expect((await run("node", "refund.js")).match(/Paying \d+/g)).toEqual(["Paying 35", "Paying 80"]);
@@ -109,10 +111,10 @@ test.each([
   ],
   [
     "Temporal",
-    `const { createEngine } = await import("surefoot");
-     const { supportFlow } = await import("surefoot/workflows");
-     const { temporal } = await import("surefoot/temporal");
-     await createEngine({ flows: [supportFlow()], database: ":memory:", dispatcher: temporal() });`,
+    `const { temporal } = await import("surefoot/temporal");
+     const own = (await import("node:net")).createServer().unref();
+     await new Promise((resolve) => own.listen(0, "127.0.0.1", resolve));
+     await temporal({ address: "127.0.0.1:" + own.address().port }).start({ flows: [] });`,
     "npm install @temporalio/worker",
   ],
 ])("without its packages, %s names the command that installs them", async (_, program, command) => {

@@ -1,3 +1,4 @@
+import { isAmount } from "../core/money.js";
 import { wholeNumber } from "../core/options.js";
 import { type Duration, SurefootError } from "../index.js";
 
@@ -59,10 +60,6 @@ export function readModelOptions(options: ModelOptions): ModelSettings {
     throw new SurefootError("invalid_option", `The price of ${model.modelId} is not usable.`, remedy);
   }
   return { ...options, price, maxOutputTokens: wholeNumber(maxOutputTokens, "maxOutputTokens") };
-}
-
-export function isAmount(value: unknown): value is number {
-  return Number.isFinite(value) && (value as number) >= 0;
 }
 
 function isPrice(price: Price): boolean {

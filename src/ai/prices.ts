@@ -1,6 +1,7 @@
 import type { Provider } from "@pydantic/genai-prices";
 import type { LanguageModelUsage } from "ai";
-import { isAmount, type ModelSettings, type Price, providerOf } from "./model.js";
+import { isAmount } from "../core/money.js";
+import { type ModelSettings, type Price, providerOf } from "./model.js";
 
 export interface Tariff {
   readonly contextTokens: number | undefined;

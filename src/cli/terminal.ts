@@ -87,3 +87,8 @@ function wrap(text: string, indent: string): string[] {
 export function shortTime(date: Date): string {
   return `${date.toISOString().slice(0, 19).replace("T", " ")}Z`;
 }
+
+/** As one word of a command that the user can paste. */
+export function quote(word: string): string {
+  return /^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

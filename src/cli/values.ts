@@ -1,4 +1,5 @@
-import { type ErrorCode, SurefootError } from "../index.js";
+import { hasCode } from "../core/errors.js";
+import type { ErrorCode } from "../index.js";
 
 /** A value is read as JSON where the field takes that, and as plain text if `use` refuses it with `misfit`. */
 export async function withValue<T>(
@@ -11,7 +12,7 @@ export async function withValue<T>(
   try {
     return await use(parsed);
   } catch (error) {
-    const mayBeText = error instanceof SurefootError && error.code === misfit && typeof parsed !== "string";
+    const mayBeText = hasCode(error, misfit) && typeof parsed !== "string";
     if (!mayBeText) throw error;
     return use(text).catch(() => Promise.reject(error));
   }

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { relative } from "node:path";
+import { hasCode } from "../core/errors.js";
 import { createEngine, type Engine, SurefootError } from "../index.js";
 import { type Config, type GlobalOptions, isFile, loadConfig } from "./config.js";
 import { EXIT } from "./exit-codes.js";
-import { warn } from "./terminal.js";
+import { quote, warn } from "./terminal.js";
 
 /** What a command works with. */
 export interface Workspace {
@@ -56,7 +57,7 @@ export async function inWorkspace(
   try {
     await work({ engine, config, json: options.json === true, stopping: stop.signal, command: commandWith(options) });
   } catch (cause) {
-    if (!(cause instanceof SurefootError && cause.code === "engine_closed")) throw cause;
+    if (!hasCode(cause, "engine_closed")) throw cause;
     const remedy = needs.resumes
       ? "The same command goes on from here."
       : `To finish the runs under way: ${commandWith(options)("worker")}`;
@@ -74,8 +75,4 @@ function commandWith({ db, config }: GlobalOptions): (words: string) => string {
   const program = script.endsWith(".js") ? `node ${quote(nearby.startsWith("..") ? script : nearby)}` : installed;
   const flags = [db && `--db ${quote(db)}`, config && `--config ${quote(config)}`].filter(Boolean);
   return (words) => [program, words, ...flags].join(" ");
-}
-
-function quote(word: string): string {
-  return /^[\w./:@-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -1,11 +1,9 @@
 // Counts what one sample or one round of checks costs, once.
+
 import type { Call, Report, Scope, SpanNotes } from "../core/call.js";
+import { isAmount } from "../core/money.js";
 import { derive } from "../resilience/derive.js";
 import type { Spent } from "./result.js";
-
-export function isAmount(value: unknown): value is number {
-  return typeof value === "number" && value >= 0 && value < Infinity;
-}
 
 export function total(parts: readonly Spent[]): Spent {
   return { cost: parts.reduce((sum, { cost }) => sum + cost, 0), costKnown: parts.every(({ costKnown }) => costKnown) };

@@ -1,11 +1,11 @@
 import type { Call } from "../core/call.js";
 import { type Duration, toMilliseconds } from "../core/duration.js";
 import { SurefootError } from "../core/errors.js";
+import { isAmount } from "../core/money.js";
 import { dollars, label, refuseUnknown, wholeNumber } from "../core/options.js";
 import type { Schema } from "../core/schema.js";
 import type { Awaitable } from "../core/vocabulary.js";
 import type { Check } from "./check.js";
-import { isAmount } from "./meter.js";
 import { DEFAULT_WEIGHTS, type Weights } from "./score.js";
 import { BUILT_IN_SIGNALS, isScore, type SignalValue } from "./signals.js";
 import { attainable, ceiling, type Standard } from "./verdict.js";

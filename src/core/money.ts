@@ -6,3 +6,7 @@ export function toNanos(dollars: number): number {
 export function toDollars(nanos: number): number {
   return nanos / 1e9;
 }
+
+export function isAmount(value: unknown): value is number {
+  return Number.isFinite(value) && (value as number) >= 0;
+}

@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import type { Client } from "@temporalio/client";
 import type { NativeConnection, Worker } from "@temporalio/worker";
+import { optional } from "../core/optional.js";
 import { refuseUnknown } from "../core/options.js";
 import { type Dispatcher, type DispatchHost, SurefootError } from "../index.js";
 
@@ -88,19 +89,12 @@ async function advance(sdk: Sdk, host: DispatchHost, runId: string): Promise<num
 }
 
 async function loadSdk(): Promise<Sdk> {
-  let sdk: Sdk;
-  try {
-    const [worker, { Client }, { heartbeat }] = await Promise.all([
-      import("@temporalio/worker"),
-      import("@temporalio/client"),
-      import("@temporalio/activity"),
-    ]);
-    sdk = { ...worker, Client, heartbeat };
-  } catch (cause) {
-    if ((cause as NodeJS.ErrnoException).code !== "ERR_MODULE_NOT_FOUND") throw cause;
-    const remedy = "Run: npm install @temporalio/worker @temporalio/client @temporalio/activity @temporalio/workflow";
-    throw new SurefootError("missing_dependency", "Temporal's packages are not installed.", remedy, { cause });
-  }
+  const [worker, { Client }, { heartbeat }] = await optional(
+    Promise.all([import("@temporalio/worker"), import("@temporalio/client"), import("@temporalio/activity")]),
+    "Temporal's packages are not installed.",
+    "@temporalio/worker @temporalio/client @temporalio/activity @temporalio/workflow",
+  );
+  const sdk: Sdk = { ...worker, Client, heartbeat };
   try {
     // Signals are for the application, which closes the engine.
     sdk.Runtime.install({ shutdownSignals: [], logger: new sdk.DefaultLogger("ERROR") });

@@ -3,7 +3,7 @@ import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { SurefootError } from "../../index.js";
 import type { GlobalOptions } from "../config.js";
-import { inert, print, printJson } from "../terminal.js";
+import { inert, print, printJson, quote } from "../terminal.js";
 
 const INSTALLATION = fileURLToPath(new URL("../../..", import.meta.url));
 const TEMPLATES = ["surefoot.config.ts", "refund.ts", "refund.spec.ts", "tsconfig.json"];
@@ -60,6 +60,5 @@ function manifestFor(folder: string): string {
 }
 
 function quoted(path: string): string {
-  const plain = path.startsWith("-") ? `./${path}` : path;
-  return /^[\w./-]+$/.test(plain) ? plain : `'${plain.replaceAll("'", "'\\''")}'`;
+  return quote(path.startsWith("-") ? `./${path}` : path);
 }

@@ -1,8 +1,9 @@
 // Recorded model outputs, scored by the same code as a live chain's samples.
+
 import { SurefootError } from "../../core/errors.js";
 import { isPlainObject } from "../../core/freeze.js";
 import { digest } from "../../core/ids.js";
-import { isAmount } from "../meter.js";
+import { isAmount } from "../../core/money.js";
 import { DEFAULT_WEIGHTS, score } from "../score.js";
 import type { Signals } from "../signals.js";
 import { verdictOf } from "../verdict.js";
