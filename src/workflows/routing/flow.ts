@@ -7,6 +7,7 @@ import { checkOptions, type RoutingOptions } from "./options.js";
 import { outputOf, type RoutingOutput } from "./output.js";
 import { pendingAction, ROUTES } from "./routes.js";
 import { defaultSpecialists } from "./specialists/index.js";
+import { ORDER_NUMBERS, refund } from "./specialists/refund.js";
 import { inputSchema, type Routing, type RoutingInput, type RoutingState, stateSchemaFor } from "./state.js";
 
 /** Sends each request to one specialist, back to the requester, or to a person. With no options it runs locally. */
@@ -22,6 +23,7 @@ export function routingFlow(options: RoutingOptions = {}): Flow<RoutingInput, Ro
     priority: (s) =>
       s.verdict?.advice ? "critical" : s.verdict?.needs_human || s.verdict?.restricted ? "high" : "normal",
     showOnEscalation: (s) => s.input.input,
+    sensitive: Object.values(specialists).includes(refund) ? ORDER_NUMBERS : undefined,
     limits,
   })
     .node("intake", (s, ctx) => intake(s, ctx, policy, specialists))

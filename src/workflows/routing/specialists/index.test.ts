@@ -29,7 +29,9 @@ it("takes a vague request to a refund, which is recorded only once approved", as
   expect((await engine.reply(requestId, { input: "a refund" })).reason).toBe("needs_details");
   const run = await engine.reply(requestId, { input: "B-20417, £39.99" });
   expect(await engine.records.list("refunds")).toEqual([]);
-  expect((await engine.reviews.get(run.reviewId)).payload.details).toEqual({ order: "B-20417", amount: "£39.99" });
+  const { payload } = await engine.reviews.get(run.reviewId);
+  expect(payload.details).toEqual({ order: expect.stringMatching(/^\[\w+_1\]$/), amount: "£39.99" });
+  expect(payload.message).toContain(payload.details.order);
   await engine.reviews.decide(run.reviewId, { decision: "approve", by: "lead" });
   const { output } = await engine.wait(run.id);
   const [record] = await engine.records.list("refunds");
@@ -50,4 +52,20 @@ it.each([
   [["Refund my order 5521", "39.99"], undefined],
 ])("reads %j without guessing", async (messages, data) => {
   expect((await refund.handle({ messages }, {})).data).toEqual(data);
+});
+
+it.each([
+  [["I do NOT want a refund for order A-555 (£20), I just want the wifi to work"], true],
+  [["I'm not asking for my money back on order 5521, £20"], true],
+  [["Please don’t refund the £20 for order 5521"], true],
+  [["Send a new one instead of a refund. Order 5521, £20"], true],
+  [["Order 5521, £20. A refund isn't necessary"], true],
+  [["Refund order 5521", "£20, but actually no need for a refund"], true],
+  [["I don't want it, refund £20 for order 5521"], false],
+  [["I don't need this and want a refund of £20 for order 5521"], false],
+  [["I have not received my refund of £20 for order 5521"], false],
+  [["No refund, thanks", "On second thoughts, refund £20 for order 5521"], false],
+])("hands %j to a person only if it declines a refund", async (messages, declines) => {
+  const { handoff, action } = await refund.handle({ messages }, {});
+  expect([handoff !== undefined, action === undefined]).toEqual([declines, declines]);
 });

@@ -1,4 +1,5 @@
 import type { Specialist } from "../options.js";
+import type { Routing } from "../state.js";
 import { REFUND_REQUESTS } from "./examples.js";
 
 const CURRENCY = "(?:[$£€¥₹]|(?<![a-z])(?:usd|gbp|eur|dollars|pounds|euros)(?![a-z]))";
@@ -15,6 +16,21 @@ const BARE_ORDER = /(?<![\w.,/-])(?=[a-z-]{0,10}\d)([a-z\d][a-z\d-]{2,29}[a-z\d]
 
 const DATE = /^\d{1,4}-\d{1,2}-\d{1,4}$/;
 
+const MONEY_BACK = String.raw`(?:refund\w*|reimburs\w+|money back)`;
+/** Within one clause, so that "I don't want it and need a refund" is still a request. */
+const FEW_WORDS = String.raw`(?: (?!(?:and|but|so|just|only)\b)[\w'’£$€]{1,20}){0,4}?`;
+const NOT = String.raw`(?:\b(?:not|never|no|dont|didnt)|n['’]t)`;
+const DECLINES = new RegExp(
+  [
+    `${NOT}${FEW_WORDS} (?:want|need|ask|look|request|seek|expect|after|interest|bother|care)\\w*${FEW_WORDS} ${MONEY_BACK}`,
+    `(?:\\bdo not|\\bdon['’]?t)(?: (?:issue|send|give|process)${FEW_WORDS})? ${MONEY_BACK}`,
+    `\\b(?:not|no|instead of|rather than|cancel|withdraw|forget(?: about)?)(?: (?:a|any|the|my))? (?:refund|money back)\\b`,
+    `${MONEY_BACK}${FEW_WORDS} ?${NOT}${FEW_WORDS} (?:needed|necessary|required|wanted|what I)\\b`,
+  ].join("|"),
+  "i",
+);
+const MENTIONS = new RegExp(MONEY_BACK, "i");
+
 /** Prepares a refund for approval, and then records it for whoever pays refunds. It moves no money itself. */
 export const refund: Specialist = {
   description: "a refund",
@@ -22,6 +38,8 @@ export const refund: Specialist = {
   idempotent: true,
 
   handle({ messages }) {
+    const lastWord = messages.findLast((text) => MENTIONS.test(text)) ?? "";
+    if (DECLINES.test(lastWord.replace(/\s+/g, " "))) return { handoff: "The customer may not want a refund." };
     const order = latestSingle(messages.map((text, index) => ordersIn(text.replace(MONEY, " "), index > 0)));
     const amount = latestSingle(messages.map((text) => text.match(MONEY) ?? []));
     if (order === undefined || amount === undefined) {
@@ -46,6 +64,12 @@ export const refund: Specialist = {
     await save("refunds", refund_id, { refund_id, ...details, request_id: ids.requestId });
     return `Your refund of ${details?.amount} for order ${details?.order} is approved, and recorded as ${refund_id}.`;
   },
+};
+
+/** Away from the words "order number", the redactor would not know one. */
+export const ORDER_NUMBERS = {
+  fields: ["order"],
+  values: (s: Routing): unknown[] => [{ order_number: s.result?.action?.details?.order }],
 };
 
 function ordersIn(text: string, isReply: boolean): string[] {
