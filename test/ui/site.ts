@@ -16,8 +16,8 @@ export function launch() {
   return chromium.launch({ executablePath: process.env.SUREFOOT_TEST_CHROMIUM ?? "/usr/bin/chromium" });
 }
 
-export async function openSite(browser, flows, database = ":memory:") {
-  const engine = await createEngine({ flows, database });
+export async function openSite(browser, flows, options = {}) {
+  const engine = await createEngine({ flows, database: ":memory:", ...options });
   const app = new Hono().route("/team/inbox", createServer(engine));
   const server = serve({ fetch: app.fetch, hostname: "127.0.0.1", port: 0, overrideGlobalObjects: false });
   await once(server, "listening");

@@ -53,7 +53,7 @@ export function extractionFlow<Fields = ClinicalRecord>(
       queue: (s) => (isManual(s) ? "manual" : "extraction"),
       labels: {
         approve: "write the values as shown; if one fails a hard check or is missing, a new review opens",
-        edit: 'write them with your corrections: {"field": value} for just the fields to change, null to empty one',
+        edit: "write them with your corrections; only the fields that you change are replaced",
         reject: "write nothing",
         escalate: "write nothing, and hand the document on",
         request_more_info: "write nothing, and ask for a better copy",

@@ -13,14 +13,16 @@ export function Stat({ label, value, detail }: { label: string; value: string; d
 
 interface TableProps {
   title: string;
+  hint?: string;
   columns: readonly string[];
   rows: readonly (readonly [key: string, ...cells: ReactNode[]])[];
   empty: string;
 }
 
-export function Table({ title, columns, rows, empty }: TableProps): ReactNode {
+export function Table({ title, hint, columns, rows, empty }: TableProps): ReactNode {
   return (
     <Card title={title}>
+      {hint && rows.length > 0 && <p className="hint">{hint}</p>}
       {rows.length === 0 ? (
         <p className="muted">{empty}</p>
       ) : (

@@ -8,8 +8,9 @@ import { Select } from "../parts/select.js";
 import { Empty, Failed, Loading } from "../parts/states.js";
 import { DAY, HOUR, useNow } from "../text/time.js";
 import { words } from "../text/words.js";
+import { FailedDeliveries } from "./failed-deliveries.js";
 import { FlowReport, type Period } from "./flow-report.js";
-import { Breakers, FailedDeliveries, Queues } from "./health.js";
+import { Breakers, Queues } from "./health.js";
 
 const RANGES = [
   ["1", "Last 24 hours"],

@@ -1,12 +1,9 @@
 // How things stand right now, whichever flow and period are chosen.
-import { useMutation, useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import { get, post, queries } from "../api/client.js";
 import { useCounts } from "../api/hooks.js";
-import type { Deliveries, Report } from "../api/types.js";
+import type { Report } from "../api/types.js";
 import { Table } from "../charts/figures.js";
 import { Badge } from "../parts/badge.js";
-import { Notice } from "../parts/states.js";
 import { Ago } from "../parts/when.js";
 import { count, percent, words } from "../text/words.js";
 
@@ -50,36 +47,5 @@ export function Breakers({ breakers }: Pick<Report, "breakers">): ReactNode {
       rows={rows}
       empty={empty}
     />
-  );
-}
-
-export function FailedDeliveries(): ReactNode {
-  const queryKey = ["deliveries"];
-  const { data, error } = useQuery({ queryKey, queryFn: () => get<Deliveries>("deliveries"), refetchInterval: 15_000 });
-  const retry = useMutation({
-    mutationFn: (id: number) => post<Deliveries>(`deliveries/${id}/retry`),
-    onSuccess: (next) => queries.setQueryData(queryKey, next),
-  });
-  const problem = retry.error ?? error;
-  const rows = (data?.items ?? []).map(({ id, channel, error, nextAt }) => {
-    const again = (
-      <button key="again" type="button" className="small" onClick={() => retry.mutate(id)}>
-        Send again
-      </button>
-    );
-    return [String(id), words(channel), error, nextAt ? "Still trying" : "Given up", again] as const;
-  });
-  return (
-    <>
-      {problem && <Notice tone="bad">{problem.message}</Notice>}
-      {rows.length > 0 && (
-        <Table
-          title="Notifications that did not arrive"
-          columns={["Channel", "Problem", "State", "Action"]}
-          rows={rows}
-          empty=""
-        />
-      )}
-    </>
   );
 }

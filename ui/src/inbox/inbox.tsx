@@ -120,8 +120,8 @@ function Start({ onStart }: { onStart: (() => void) | undefined }): ReactNode {
     </button>
   );
   return (
-    <Empty icon={MousePointerClick} title="No review is open" action={action}>
-      Choose one from the list, or move through it with <kbd>J</kbd> and <kbd>K</kbd>. Press <kbd>?</kbd> for all
+    <Empty icon={MousePointerClick} title="Choose a review" action={action}>
+      Pick one from the list, or move through it with <kbd>J</kbd> and <kbd>K</kbd>. Press <kbd>?</kbd> for all
       shortcuts.
     </Empty>
   );

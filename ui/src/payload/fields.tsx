@@ -8,6 +8,9 @@ import { type FieldReading, isText, type Piece, without } from "./shapes.js";
 import { Text } from "./text.js";
 import { Value } from "./value.js";
 
+/** A field can be doubted for a cause that its score does not know, such as a poor scan. The score would then mislead. */
+const LOOKS_SURE = 0.9;
+
 interface FieldsProps {
   fields: readonly FieldReading[];
   document?: readonly Piece[];
@@ -31,7 +34,9 @@ export function FieldList({ fields, document = [] }: FieldsProps): ReactNode {
               {more && <Value value={more} />}
             </div>
             <div className="field-tools">
-              {typeof confidence === "number" && <Meter share={confidence} tone={doubtful ? "warn" : "good"} />}
+              {typeof confidence === "number" && !(doubtful && confidence >= LOOKS_SURE) && (
+                <Meter share={confidence} tone={doubtful ? "warn" : "good"} />
+              )}
               <button
                 type="button"
                 className="quiet icon small"

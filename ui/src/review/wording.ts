@@ -53,8 +53,6 @@ const DEFAULT_LABELS: readonly (readonly [RegExp, (name: string) => string])[] =
   [/end at RETRY$/, () => "send it back to the requester"],
   [/end at ESCALATE$/, () => "hand it to someone else"],
   [/(?<=^|then )go to (\S+)$/, (name) => `go on to “${words(name)}”`],
-  // The JSON that a flow asks for is written by the form.
-  [/: \{.*/, () => ""],
 ];
 
 function wordingOf(kind: Kind, decision: Decision): Wording {

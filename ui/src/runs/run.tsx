@@ -40,6 +40,8 @@ export default function Run({ id }: { id: string }): ReactNode {
   });
   if (!run) return error ? <Failed error={error} retry={refetch} /> : <Loading />;
   const flow = flows?.find(({ name, version }) => name === run.flow && version === run.version);
+  // The spans and the result hold the score, which would sway the verdict.
+  const isBlind = run.status === "waiting" && run.reason === "audit" && may(user, "reviewer");
   return (
     <div className="page">
       <header className="page-heading">
@@ -73,7 +75,12 @@ export default function Run({ id }: { id: string }): ReactNode {
       {run.error && <Notice tone="bad">{run.error}</Notice>}
       <div className="payload">
         <div className="column">
-          {run.output != null && (
+          {isBlind && (
+            <Notice>
+              The result and timeline appear once this random check is decided, so that they cannot sway it.
+            </Notice>
+          )}
+          {!isBlind && run.output != null && (
             <Output title={run.status === "done" ? "Result" : "Result so far"} output={run.output} />
           )}
           {run.mayReply && (
@@ -88,7 +95,7 @@ export default function Run({ id }: { id: string }): ReactNode {
               />
             </Card>
           )}
-          {run.spans.length > 0 && (
+          {!isBlind && run.spans.length > 0 && (
             <Card title="Timeline">
               <Timeline spans={run.spans} childRuns={run.children} />
             </Card>
@@ -131,9 +138,14 @@ function Cancel({ id }: { id: string }): ReactNode {
         <Dialog title="Cancel this run?" onClose={() => setAsking(false)}>
           <p>It stops for good, and its review is closed. Actions that it has already taken are not undone.</p>
           {cancel.error && <Notice tone="bad">{cancel.error.message}</Notice>}
-          <button type="button" className="primary" disabled={cancel.isPending} onClick={() => cancel.mutate()}>
-            Yes, cancel it
-          </button>
+          <div className="buttons">
+            <button type="button" className="primary" disabled={cancel.isPending} onClick={() => cancel.mutate()}>
+              Yes, cancel it
+            </button>
+            <button type="button" onClick={() => setAsking(false)}>
+              Keep it
+            </button>
+          </div>
         </Dialog>
       )}
     </>

@@ -11,6 +11,7 @@ const Runs = lazy(() => import("../runs/runs.js"));
 const Run = lazy(() => import("../runs/run.js"));
 const Submit = lazy(() => import("../submit/submit.js"));
 const Dashboard = lazy(() => import("../dashboard/dashboard.js"));
+const Budget = lazy(() => import("../budget/budget.js"));
 
 export function App(): ReactNode {
   const { data: me, error, refetch } = useQuery({ queryKey: ["me"], queryFn: arrive, staleTime: Infinity });
@@ -36,6 +37,7 @@ function Screens(): ReactNode {
           <Switch>
             {isReviewer && <Route path="/reviews/:id?">{({ id }) => <Inbox selected={id} />}</Route>}
             {isReviewer && <Route path="/dashboard" component={Dashboard} />}
+            {isReviewer && <Route path="/budget" component={Budget} />}
             {may(user, "submitter") && <Route path="/new" component={Submit} />}
             <Route path="/runs" component={Runs} />
             <Route path="/runs/:id">{({ id }) => <Run key={id} id={id} />}</Route>

@@ -1,4 +1,4 @@
-import { ChartColumn, Inbox, type LucideIcon, Plus, Workflow } from "lucide-react";
+import { ChartColumn, Inbox, type LucideIcon, Plus, ShieldCheck, Workflow } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { Link, useLocation } from "wouter";
 import { useCounts, useLiveReviews } from "../api/hooks.js";
@@ -27,6 +27,7 @@ export function TopBar(): ReactNode {
         )}
         <Tab to="/runs" icon={Workflow} label="Runs" />
         {isReviewer && <Tab to="/dashboard" icon={ChartColumn} label="Dashboard" />}
+        {isReviewer && <Tab to="/budget" icon={ShieldCheck} label="Error budget" />}
         {may(user, "submitter") && <Tab to="/new" icon={Plus} label="New request" />}
       </nav>
       {isReviewer && <Connection />}

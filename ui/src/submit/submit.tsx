@@ -3,17 +3,19 @@ import { FileUp, Workflow } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useLocation } from "wouter";
 import { post, withQuery } from "../api/client.js";
-import { useFlowOptions, useFlows } from "../api/hooks.js";
+import { useFlows } from "../api/hooks.js";
 import type { RunDetail } from "../api/types.js";
 import { Card } from "../parts/card.js";
 import { Select } from "../parts/select.js";
 import { Empty, Failed, Loading, Notice } from "../parts/states.js";
+import { words } from "../text/words.js";
 import { InputForm, newKey } from "./input-form.js";
 
 export default function Submit(): ReactNode {
   const [, navigate] = useLocation();
-  const { data: flows, error, refetch } = useFlows();
-  const options = useFlowOptions();
+  const { data, error, refetch } = useFlows();
+  const flows = data?.filter(({ mayStart }) => mayStart);
+  const options = [...new Set(flows?.map(({ name }) => name))].map((name) => [name, words(name)] as const);
   const [name, setName] = useState<string>();
   if (!flows) return error ? <Failed error={error} retry={refetch} /> : <Loading />;
   const flow = flows.find((candidate) => candidate.name === name) ?? flows[0];

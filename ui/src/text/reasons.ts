@@ -5,6 +5,10 @@ const STOPPED = "The work so far has been kept, and someone has to take it from 
 const REASONS: Readonly<Record<string, readonly [title: string, explanation: string]>> = {
   approval_needed: ["Approval needed", "This step never goes ahead without a person's agreement."],
   audit: ["Random check", "This was picked at random to check quality. Judge it as you would any other."],
+  uncertified: [
+    "Still learning",
+    "Every answer is checked until there are enough decisions to prove which can be trusted.",
+  ],
   effect_outcome_unknown: [
     "Did this action happen?",
     "An action was started and never confirmed. Look it up in the other system before you answer: repeating it could do it twice.",
