@@ -56,8 +56,9 @@ async function visitNode(job: Job, node: CodeNode): Promise<void> {
   await log.flush();
   const timeLeft = flow.limits.timeMs - run.workedMs;
   const began = performance.now();
-  const visit = await new Visit(job).run(node, viewOf(run), Math.min(node.timeoutMs, timeLeft));
-  const ms = Math.round(performance.now() - began);
+  const visiting = new Visit(job);
+  const visit = await visiting.run(node, viewOf(run), Math.min(node.timeoutMs, timeLeft));
+  const ms = Math.max(0, Math.round(performance.now() - began - visiting.pausedMs));
   if (visit.how === "interrupted") throw visit.error;
   if (run.unsettled.size > 0) return handleUnsettled(job, visit, ms);
   if (visit.how === "timed_out")

@@ -60,10 +60,17 @@ export class Visit implements Host {
   private tracing: Tracing | undefined;
   private writer: TextWriter | undefined;
 
+  private readonly pausedBefore: number;
   readonly log: RunLog;
 
   constructor(private readonly job: Job) {
     this.log = job.log;
+    this.pausedBefore = job.services.journal.store.pausedMs;
+  }
+
+  /** The time that the database has been away during this visit, which is not the node's to answer for. */
+  get pausedMs(): number {
+    return this.job.services.journal.store.pausedMs - this.pausedBefore;
   }
 
   get isHalted(): boolean {
@@ -104,7 +111,7 @@ export class Visit implements Host {
     }
     if (this.isOver) return this.end as VisitEnd;
     this.log.onBroken = (error) => this.cutShort("interrupted", error);
-    this.timer = startTimer(timeoutMs, () => this.cutShort("timed_out", timeoutError(this.log.run.node, timeoutMs)));
+    this.timeOutIn(timeoutMs, timeoutMs, 0);
     return new Promise((resolve) => {
       this.resolve = resolve;
     });
@@ -208,6 +215,14 @@ export class Visit implements Host {
     this.end ??= end;
     this.refusal ??= FINISHED;
     if (this.effectsUnderWay === 0) this.finish();
+  }
+
+  private timeOutIn(ms: number, timeoutMs: number, pausedSoFar: number): void {
+    this.timer = startTimer(ms, () => {
+      const { pausedMs } = this;
+      if (pausedMs > pausedSoFar) this.timeOutIn(pausedMs - pausedSoFar, timeoutMs, pausedMs);
+      else this.cutShort("timed_out", timeoutError(this.log.run.node, timeoutMs));
+    });
   }
 
   private cutShort(how: "timed_out" | "interrupted", error: unknown): void {
