@@ -3,7 +3,7 @@ const TELLING_FIELD = /^(?:message|text|request|question|body|description|docume
 const SCORE_FIELD = /^(?:confidence|score)$/i;
 const MOST_FIELDS = 40;
 
-/** One line that says what a review is about: the request's own words if it has any, or else its first fields. */
+/** One line that says what a review is about: the request's own words, or failing those its first fields. */
 export function previewOf(payload: unknown, length = 160): string {
   const fields: [name: string, value: unknown][] = [["", payload]];
   for (const [name, value] of fields) {
