@@ -1,4 +1,5 @@
 // Calibrates on a random half of each set of recorded outputs, and applies the policy to the other half.
+// As with --apply, that half is shown to the design without its gold, unless LABELS_ONLY is set.
 // Usage: node bench/quality/budget.mjs FOLDER [splits] [set:budget]...
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
@@ -34,7 +35,11 @@ for (const set of SETS) {
   for (let split = 0; split < splits; split++) {
     const unseen = shuffled(items, seeded(split));
     const labelled = unseen.splice(0, items.length / 2);
-    const calibration = await calibrate(labelled, budget);
+    const calibration = await calibrate(
+      labelled,
+      budget,
+      process.env.LABELS_ONLY ? [] : unseen.map(({ gold, ...item }) => item),
+    );
     runs.push({ held: count(calibration, unseen), own: count(calibration, labelled), ...calibration });
   }
   const mean = (of) => runs.reduce((sum, run) => sum + Number(of(run)), 0) / runs.length;

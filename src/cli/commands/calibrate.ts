@@ -20,6 +20,9 @@ interface Options extends GlobalOptions {
   readonly into?: string;
 }
 
+/** More would teach the design nothing new. */
+const MOST_UNLABELLED = 1000;
+
 export async function calibrate(path: string, options: Options): Promise<void> {
   const { budget, apply, into, json } = options;
   if ((budget === undefined) === (into === undefined)) {
@@ -29,7 +32,11 @@ export async function calibrate(path: string, options: Options): Promise<void> {
   const labelled: Recorded[] = [];
   for await (const { item } of itemsOf(path, LIMITS.jsonBytes)) labelled.push(item);
   if (budget === undefined) return importInto(into as string, labelled as Labelled[], options);
-  const calibration = await certify(labelled, budget);
+  const unlabelled: Recorded[] = [];
+  for await (const { item } of apply === undefined ? [] : itemsOf(apply, LIMITS.streamedBytes)) {
+    if (unlabelled.push(item) >= MOST_UNLABELLED) break;
+  }
+  const calibration = await certify(labelled, budget, unlabelled);
   if (apply !== undefined) return applyTo(apply, calibration, json);
   if (json) return printJson(calibration);
 
@@ -79,7 +86,10 @@ async function importInto(name: string, items: readonly Labelled[], options: Opt
   const config = await loadConfig(options);
   const chain = config.chains?.find((one) => one.name === name);
   if (!chain) {
-    const remedy = "List it in the config file: export default { flows, chains: [myChain] };";
+    const listIt = "List it in the config file: export default { flows, chains: [myChain] };";
+    const remedy = config.builtInNote
+      ? `The built-in flows learn only from reviews. Is it your own chain? ${listIt}`
+      : listIt;
     throw new SurefootError("not_found", `There is no chain "${name}".`, remedy);
   }
   await inWorkspace(options, { creates: true, config }, async ({ engine, json }) => {

@@ -9,7 +9,7 @@ import { inSpan } from "../../resilience/derive.js";
 import type { Rung } from "../attempt.js";
 import { climb, conclude } from "../climb.js";
 import type { Attempt, BudgetNote, ChainResult } from "../result.js";
-import { policyOf } from "./certify.js";
+import { policyOf, type Standing } from "./certify.js";
 import { acceptedBy } from "./design.js";
 import { collectionOf, type LiveCase, type VerdictEntry } from "./evidence.js";
 import { identityOf } from "./identity.js";
@@ -29,6 +29,8 @@ export interface Reviewed {
 export interface Judged extends Pick<Call, "scope"> {
   readonly answer: Pick<Answer, "decision" | "value"> | undefined;
 }
+
+type Draw = Pick<LiveCase, "id" | "rate" | "isDrawn">;
 
 const FACES = 2 ** 32;
 
@@ -56,13 +58,28 @@ export class Budgeted {
   async run(input: unknown, call: Call): Promise<ChainResult> {
     const ledger = this.ledgerIn(call.scope?.engine?.records);
     const standing = await ledger.standing();
-    const { trial = standing.trials.at(-1), bar } = policyOf(standing) ?? {};
-    const scorer = trial?.scorer ?? untrainedScorer(this.rungs.length);
     const draw = await inSpan(call, { kind: "call", name: "audit draw", remember: true }, () => ({
       id: newId("case"),
       rate: standing.rate,
       isDrawn: randomInt(FACES) < standing.rate * FACES,
     }));
+    ledger.running.add(draw.id);
+    try {
+      return await this.answer(input, call, ledger, standing, draw);
+    } finally {
+      ledger.running.delete(draw.id);
+    }
+  }
+
+  private async answer(
+    input: unknown,
+    call: Call,
+    ledger: Ledger,
+    standing: Standing,
+    draw: Draw,
+  ): Promise<ChainResult> {
+    const { trial = standing.trials.at(-1), bar } = policyOf(standing) ?? {};
+    const scorer = trial?.scorer ?? untrainedScorer(this.rungs.length);
     const keysOf = (choice: Choice): string[] => (bar ? acceptedBy(bar, choice).map(({ key }) => key) : []);
     const isWhole = (choice: Choice | undefined): boolean =>
       choice !== undefined && choice.fields.length > 0 && keysOf(choice).length === choice.fields.length;
@@ -70,9 +87,9 @@ export class Budgeted {
     // An item that a person will see is put to every tier, so that its label can test any order of them.
     const ordered = scorer.order.map((tier) => this.rungs[tier] as Rung);
     const attempts = await climb(ordered, input, call, (heard) => {
-      return !draw.isDrawn && isWhole(choiceAfter(scorer, readingsOf(this.byTier(heard)), heard.length));
+      return !draw.isDrawn && isWhole(choiceAfter(scorer, readingsOf(this.byTier(heard), input), heard.length));
     });
-    const readings = readingsOf(this.byTier(attempts));
+    const readings = readingsOf(this.byTier(attempts), input);
     const choice = choose(scorer, readings);
     const keys = keysOf(choice);
     const isAudit = draw.isDrawn && keys.length > 0;

@@ -32,6 +32,25 @@ it("learns which field to distrust", async () => {
   expect((await calibrate(items, 0.05)).apply(items[0]).accepted).toEqual({ good: true, poor: false, fine: true });
 });
 
+const listing = (n) => {
+  const name = isHard(n) ? `Acme${n} Deluxe` : `Acme${n}`;
+  const answer = { name: `Acme${n}`, size: "L" };
+  return { id: n, input: `${name}, L`, gold: { name, size: "L" }, tiers: [tier("m", 1, answer)] };
+};
+
+it("distrusts a value that stops short of the next word of the input, and so needs the input", async () => {
+  const { apply } = await calibrate(range(400).map(listing), 0.05);
+  for (const n of range(20, 1000)) expect(apply(listing(n)).accepted).toEqual({ name: !isHard(n), size: true });
+  expect(() => apply({ ...listing(1), input: undefined })).toThrow("has no input");
+});
+
+it("lets unlabelled items spare labels, unless the labelled ones are among them", async () => {
+  const labelled = range(400).map(listing);
+  const designed = async (unlabelled) => (await calibrate(labelled, 0.05, unlabelled)).labels.design;
+  expect(await designed(range(200, 400).map(listing))).toBeLessThan(await designed([]));
+  expect(await designed(range(200, 399).map(listing))).toBe(await designed([]));
+});
+
 it("counts a value that the answer left out", async () => {
   const items = range(300).map((id) => ({ id, gold: { a: 1, b: 2 }, tiers: [tier("m", 1, { a: 1 })] }));
   expect((await calibrate(items, 0.1)).policy).toBeNull();

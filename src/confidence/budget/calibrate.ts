@@ -1,6 +1,8 @@
 // Certifies a policy once, from recorded outputs whose right answers are known.
+import { encode } from "../../core/codec.js";
 import { SurefootError } from "../../core/errors.js";
 import { isPlainObject } from "../../core/freeze.js";
+import { digest } from "../../core/ids.js";
 import { errorBudget } from "../options.js";
 import { labelsMissing, passesOnce, RISK, sum } from "./bounds.js";
 import { acceptedBy, type Bar, barsWithin, design, type Tally, tallyOf } from "./design.js";
@@ -10,6 +12,7 @@ import { type Case, fieldKey, readingsOf, type Turn, wrongFields } from "./readi
 import { checkRecorded, type Recorded, shuffled, turnOf } from "./recorded.js";
 import { type Choice, choose } from "./scorer.js";
 import { mapInSlices } from "./slices.js";
+import { textOf } from "./traits.js";
 
 export interface Applied {
   readonly id: Recorded["id"];
@@ -45,23 +48,35 @@ export interface Calibration {
 
 const PILOT = 12;
 const PILOT_FOR_FIELDS = 50;
+const ENOUGH_UNLABELLED = 100;
 const WORTH_LEARNING = 300;
 const MOST_TRIMMED = 0.3;
 const MOST_TO_DESIGN = 3000;
 
-export async function calibrate(labelled: readonly Recorded[], budget: number): Promise<Calibration> {
+/** `unlabelled` are other items of the same traffic. They show how the tiers treat each field, which spares labels. */
+export async function calibrate(
+  labelled: readonly Recorded[],
+  budget: number,
+  unlabelled: readonly Recorded[] = [],
+): Promise<Calibration> {
   errorBudget(budget, "The budget");
   const models = modelsOf(labelled);
   const turnsOf = (item: Recorded, place: string): Turn[] => inOrder(item, models, place).map((tier) => turnOf(tier));
   const items = await mapInSlices(shuffled([...labelled.entries()]), ([at, item]) => {
     const turns = turnsOf(item, `Item ${item.id ?? at + 1}`);
     const wrong = wrongFields(turns, item.gold);
-    return { item, readings: readingsOf(turns), wrong, rate: 1, isDrawn: true, asked: [] };
+    return { item, readings: readingsOf(turns, item.input), wrong, rate: 1, isDrawn: true, asked: [] };
   });
-  const split = designSize(items, budget);
+  const withText = labelled.filter(({ input }) => textOf(input) !== "").length;
+  // The score must see of a new item what it saw of those that tested it.
+  const inputOf = ({ input }: Recorded): unknown => (withText > 0 ? input : undefined);
+  const others = await mapInSlices(apart(unlabelled, labelled), (item) =>
+    readingsOf(turnsOf(item, `Item ${item.id ?? "to apply"}`), inputOf(item)),
+  );
+  const split = designSize(items, others.length, budget);
   const tested = items.slice(split);
   const trimmed = Math.min(MOST_TRIMMED, 4 / (budget * items.length));
-  const { scorer, bars: designed } = await design(items.slice(0, split), budget, trimmed);
+  const { scorer, bars: designed } = await design(items.slice(0, split), budget, trimmed, others);
   const choices = await mapInSlices(tested, ({ readings }) => choose(scorer, readings));
   const bars = barsWithin(designed, choices);
   const talliesAt = (bar: Bar): Tally[] => tested.map((item, at) => tallyOf(bar, choices[at] as Choice, item));
@@ -89,11 +104,15 @@ export async function calibrate(labelled: readonly Recorded[], budget: number): 
     fixedRule: measureFixedRule(tested.map(({ item }) => item)),
     apply(item, place = `Item ${item?.id ?? "to apply"}`) {
       const turns = turnsOf(checkRecorded(item, place), place);
-      const choice = choose(scorer, readingsOf(turns));
+      const choice = choose(scorer, readingsOf(turns, inputOf(item)));
       const keys = new Set(bar && acceptedBy(bar, choice).map(({ key }) => key));
       const { answer = null, fields = {} } = turns[choice.tier]?.candidate ?? {};
       const verdicts = Object.keys(fields).map((name) => [name, keys.has(fieldKey(name))] as const);
       const isByField = isPlainObject(answer) && Object.keys(answer).length > 0;
+      if (isByField && withText === labelled.length && item.input === undefined) {
+        const remedy = "Give it one, or leave the input out of the labelled items too.";
+        throw new SurefootError("invalid_input", `${place} has no input, which the policy reads.`, remedy);
+      }
       const accepted = isByField ? Object.fromEntries(verdicts) : (verdicts[0]?.[1] ?? false);
       return { id: item.id, accepted, answer, costUsd: costOf(item, choice) };
     },
@@ -101,14 +120,25 @@ export async function calibrate(labelled: readonly Recorded[], budget: number): 
 }
 
 /** Labels go to learning only as far as the test can spare them. */
-function designSize(cases: readonly Case[], budget: number): number {
+function designSize(cases: readonly Case[], unlabelled: number, budget: number): number {
   const spare = Math.floor(Math.min(cases.length - 40 / budget, cases.length / 3, MOST_TO_DESIGN));
   if (spare >= WORTH_LEARNING) return spare;
   // Fields differ far more than the vote can tell, and each answer teaches about several.
   const hasFields = cases
     .slice(0, PILOT)
     .some(({ readings }) => readings.some(({ fields }) => Object.keys(fields).length > 1));
-  return Math.min(cases.length, hasFields ? Math.max(PILOT, Math.min(PILOT_FOR_FIELDS, cases.length >> 2)) : PILOT);
+  const forFields = Math.min(PILOT_FOR_FIELDS, Math.floor(cases.length / (unlabelled < ENOUGH_UNLABELLED ? 8 : 20)));
+  return Math.min(cases.length, hasFields ? Math.max(PILOT, forFields) : PILOT);
+}
+
+/** An item that tests the policy must take no part in its design, even without its label. */
+function apart(unlabelled: readonly Recorded[], labelled: readonly Recorded[]): Recorded[] {
+  const items = unlabelled
+    .slice(0, MOST_TO_DESIGN)
+    .map((item, at) => checkRecorded(item, `Unlabelled item ${item?.id ?? at + 1}`));
+  const printOf = ({ id, input, tiers }: Recorded): string => digest(encode([id, input, tiers]));
+  const known = new Set(items.length > 0 ? labelled.map(printOf) : []);
+  return items.some((item) => known.has(printOf(item))) ? [] : items;
 }
 
 function modelsOf(labelled: readonly Recorded[]): string[] {

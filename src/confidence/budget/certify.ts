@@ -3,7 +3,7 @@ import { digest } from "../../core/ids.js";
 import { passesEver, RISK, sum } from "./bounds.js";
 import { type Bar, barsWithin, type Design, design, type Tally, tallyOf } from "./design.js";
 import { auditsOf, hasDrifted } from "./drift.js";
-import type { LiveCase } from "./evidence.js";
+import { type LiveCase, placeOf } from "./evidence.js";
 import type { Reading } from "./reading.js";
 import { type Choice, choose } from "./scorer.js";
 import { mapInSlices } from "./slices.js";
@@ -62,18 +62,20 @@ export function casesAfter({ after }: Trial, cases: readonly LiveCase[]): LiveCa
 export class Certifier {
   private choices = new Map<string, WeakMap<readonly Reading[], Choice>>();
 
-  async advance(before: Standing, evidence: readonly LiveCase[]): Promise<Standing> {
+  /** Cases from `horizon` on test nothing yet: an earlier item is still with the tiers, and slow ones may be the wrong ones. */
+  async advance(before: Standing, evidence: readonly LiveCase[], horizon?: string): Promise<Standing> {
     const { budget } = before;
     const era = evidence.reduce((latest, item) => Math.max(latest, item.era), before.era);
     const cases = evidence.filter((item) => item.era === era);
     const audits = auditsOf(cases, budget);
     const revoked = { ...before, version: before.version + 1, trials: [], inForce: undefined, rate: 1 };
     if (hasDrifted(audits, budget)) return { ...revoked, era: era + 1 };
-    if (era > before.era) return this.advance({ ...revoked, era }, evidence);
+    if (era > before.era) return this.advance({ ...revoked, era }, evidence, horizon);
 
     const { trials: open, opened } = await openTrials(before, cases);
     const trials: Trial[] = [];
-    for (const trial of open) trials.push(await this.test(trial, cases, budget));
+    const settled = horizon === undefined ? cases : cases.filter((item) => placeOf(item) < horizon);
+    for (const trial of open) trials.push(await this.test(trial, settled, budget));
     const hasNews = trials.some(({ cleared }, at) => cleared !== open[at]?.cleared);
     const inForce = hasNews ? await this.best(trials, cases.slice(-RECENT)) : before.inForce;
     const kept = trials.filter(({ id }, at) => id === inForce || at >= trials.length - TRIALS_KEPT);

@@ -1,6 +1,7 @@
 // Everything that is chosen by looking at labels is chosen here, from cases that will never test it.
+import { habitsOf } from "./habits.js";
 import { chanceOf } from "./logistic.js";
-import { type Case, stakeOf } from "./reading.js";
+import { type Case, type Reading, stakeOf } from "./reading.js";
 import { type Choice, choose, learnScorer, type Scorer } from "./scorer.js";
 import { mapInSlices } from "./slices.js";
 
@@ -27,13 +28,22 @@ const BARS = 80;
 const STEP = 0.08;
 /** The first bar accepts at least this share of the fields: one that accepts few takes too long to prove. */
 const LEAST_COVERAGE = 0.25;
+/** Where labels are so few that answers are trimmed, the first bar accepts this much more than the share trimmed. */
+const MORE_COVERAGE = 0.12;
 
 /** `trimmed` is the share of answers that may be held to fewer fields than reach the score, for a tighter bound. */
-export async function design(cases: readonly Case[], budget: number, trimmed = 0): Promise<Design> {
-  const scorer = await learnScorer(cases, budget);
-  const choices = await mapInSlices(cases, ({ readings }) => choose(scorer, readings));
-  const first = firstScore(cases, choices, budget);
+export async function design(
+  cases: readonly Case[],
+  budget: number,
+  trimmed = 0,
+  unlabelled: readonly (readonly Reading[])[] = [],
+): Promise<Design> {
+  const items = [...cases.map(({ readings }) => readings), ...unlabelled];
+  const scorer = await learnScorer(cases, await habitsOf(items), budget);
+  const choices = await mapInSlices(items, (readings) => choose(scorer, readings));
   const widest = choices.reduce((most, { fields }) => Math.max(most, fields.length), 1);
+  const strictest = trimmed > 0 && widest > 1 ? scoreThatCovers(choices, trimmed + MORE_COVERAGE) : Infinity;
+  const first = Math.min(strictest, firstScore(cases, choices, budget));
   // A field that is likelier wrong than right is never accepted, however much of the budget is left.
   const scores = Array.from({ length: BARS }, (_, at) => first - at * STEP).filter(
     (score, at) => score > 0 || at === 0,
@@ -68,6 +78,11 @@ export function tallyOf(bar: Bar, choice: Choice, item: Case): Tally {
     if (item.wrong?.[choice.tier]?.includes(key) ?? true) wrong += stake;
   }
   return { accepted, wrong };
+}
+
+function scoreThatCovers(choices: readonly Choice[], share: number): number {
+  const scores = choices.flatMap(({ fields }) => fields.map(({ score }) => score)).sort((a, b) => b - a);
+  return Math.max(0, scores[Math.floor(share * scores.length)] ?? 0) - 1e-9;
 }
 
 /**

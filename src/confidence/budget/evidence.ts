@@ -5,6 +5,8 @@ import type { Case } from "./reading.js";
 
 export interface LiveCase extends Case {
   readonly id: string;
+  /** An imported case's place in the order. That of any other is its id, which is made before a tier is asked. */
+  readonly place?: string;
   /** How many certificates had been revoked before it. */
   readonly era: number;
   /** What the policy of the time would have accepted, had the case not been drawn. */
@@ -27,6 +29,10 @@ export function collectionOf(evidence: string): string {
   return `surefoot.evidence.${evidence}`;
 }
 
+export function placeOf({ place, id }: LiveCase): string {
+  return place ?? id;
+}
+
 export class Evidence {
   private readonly byId = new Map<string, LiveCase>();
   private newest: string | undefined;
@@ -36,23 +42,18 @@ export class Evidence {
     private readonly key: string,
   ) {}
 
-  /** Oldest first, by when the chain answered. The order of verdicts depends on what they say, so it is not used. */
+  /** Oldest first, by when the chain was asked. How soon an answer or a verdict comes may depend on whether it is right. */
   async read(): Promise<LiveCase[]> {
     const fresh = await this.unread();
     for (const { id, value, savedAt } of fresh.toReversed()) {
       const known = this.byId.get("of" in value ? value.of : id);
-      if (!("of" in value)) {
-        // Moved to the end, so that a case which was committed late still takes its place among these.
-        this.byId.delete(id);
-        this.byId.set(id, known ?? { ...value, id, at: savedAt });
-      } else if (known) this.byId.set(known.id, { ...known, wrong: value.wrong, isDeclined: value.isDeclined });
+      if (!("of" in value)) this.byId.set(id, known ?? { ...value, id, at: savedAt });
+      else if (known) this.byId.set(known.id, { ...known, wrong: value.wrong, isDeclined: value.isDeclined });
     }
     this.newest = fresh[0]?.id ?? this.newest;
-    for (const id of this.byId.keys()) {
-      if (this.byId.size <= MOST_CASES) break;
-      this.byId.delete(id);
-    }
-    return [...this.byId.values()];
+    const cases = [...this.byId.values()].sort((a, b) => (placeOf(a) < placeOf(b) ? -1 : 1));
+    for (const { id } of cases.splice(0, cases.length - MOST_CASES)) this.byId.delete(id);
+    return cases;
   }
 
   /** Newest first, since a place to go on from may have been erased. */

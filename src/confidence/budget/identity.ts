@@ -4,7 +4,7 @@ import type { Plan } from "../options.js";
 import type { Identity } from "./ledger.js";
 
 /** Raise it when the meaning of stored cases or policies changes. */
-const FORMAT = "1";
+const FORMAT = "2";
 
 /** Whatever could change which answers reach the budget, or what their signals mean, starts new evidence. */
 export function identityOf(plans: readonly Plan[], budget: number): Identity {

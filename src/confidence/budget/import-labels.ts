@@ -2,7 +2,7 @@
 import type { RecordStore } from "../../core/call.js";
 import { encode } from "../../core/codec.js";
 import { SurefootError } from "../../core/errors.js";
-import { digest } from "../../core/ids.js";
+import { digest, newId } from "../../core/ids.js";
 import { derive } from "../../resilience/derive.js";
 import type { Rung } from "../attempt.js";
 import { climb } from "../climb.js";
@@ -38,16 +38,16 @@ export async function importLabels(
   for (let start = 0; start < jobs.length; start += AT_ONCE) {
     const cases = await Promise.all(
       jobs.slice(start, start + AT_ONCE).map(async ([id, { item, rungs }]): Promise<LiveCase[]> => {
+        const place = newId("case");
         if (await records.get(collection, id)) return [];
         const attempts = await climb(rungs, item.input, derive(undefined), () => false);
         const turns = budgeted.byTier(attempts);
-        const readings = readingsOf(turns);
+        const readings = readingsOf(turns, item.input);
         if (readings.some(({ isDown }) => isDown)) throw outage(attempts.find(({ candidate }) => !candidate));
         const wrong = wrongFields(turns, await budgeted.asAnswer(item.gold));
-        return [{ id, era, readings, wrong, rate: 1, isDrawn: true, asked: [] }];
+        return [{ id, place, era, readings, wrong, rate: 1, isDrawn: true, asked: [] }];
       }),
     );
-    // In the shuffled order, not as they finish: a hard item may take longer.
     for (const item of cases.flat()) await records.update(collection, item.id, () => item);
     added += cases.flat().length;
   }

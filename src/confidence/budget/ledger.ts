@@ -1,5 +1,6 @@
 // One worker's view of a chain's budget in one database: the standing that all workers share, and the evidence for it.
 import type { RecordStore } from "../../core/call.js";
+import { newId } from "../../core/ids.js";
 import { Certifier, type Standing, unproven } from "./certify.js";
 import { Evidence } from "./evidence.js";
 
@@ -27,12 +28,14 @@ const CASES_PER_SKIPPED_VERDICT = 1000;
 export class Ledger {
   /** Items accepted since the last case was saved. */
   passed = 0;
+  /** The ids of the items that are still with the tiers. */
+  readonly running = new Set<string>();
   private readonly id: string;
   private readonly evidence: Evidence;
   private readonly certifier = new Certifier();
   private latest: Promise<Standing> | undefined;
   private readAt = -Infinity;
-  private running: Promise<unknown> = Promise.resolve();
+  private fitting: Promise<unknown> = Promise.resolve();
   private waiting: Promise<void> | undefined;
   private verdictsToSkip = 0;
   private unannounced: number | undefined;
@@ -66,11 +69,11 @@ export class Ledger {
 
   /** One at a time. Those who ask meanwhile share the next. */
   refit(): Promise<void> {
-    this.waiting ??= this.running.then(() => {
+    this.waiting ??= this.fitting.then(() => {
       this.waiting = undefined;
       return this.certify();
     });
-    this.running = this.waiting.catch(() => {});
+    this.fitting = this.waiting.catch(() => {});
     return this.waiting;
   }
 
@@ -97,8 +100,9 @@ export class Ledger {
     for (let isStale = true; isStale; ) {
       // The standing first, so that the evidence holds all that it was made from.
       const before = await this.read();
+      const horizon = [...this.running].reduce((first, id) => (id < first ? id : first), `${newId("case")}~`);
       const cases = await this.evidence.read();
-      const after = await this.certifier.advance(before, cases);
+      const after = await this.certifier.advance(before, cases, horizon);
       this.verdictsToSkip = Math.floor(cases.length / CASES_PER_SKIPPED_VERDICT);
       if (outline(after) === outline(before)) return;
       const isRevoked = after.era > before.era && before.inForce !== undefined;

@@ -12,7 +12,6 @@ export interface Row {
 export const UNTRAINED: Model = { [VOTE]: 1 };
 
 const SWEEPS = 20;
-const PULL = 1;
 const ENTRIES_PER_TURN = 50_000;
 
 export function logOdds(model: Model, features: Features): number {
@@ -25,8 +24,8 @@ export function chanceOf(odds: number): number {
   return 1 / (1 + Math.exp(-odds));
 }
 
-/** Newton steps on one weight at a time, which need no learning rate. */
-export async function fitModel(rows: readonly Row[]): Promise<Model> {
+/** Newton steps on one weight at a time, which need no learning rate. `pull` draws the weights back to the vote. */
+export async function fitModel(rows: readonly Row[], pull: number): Promise<Model> {
   const columns = new Map<string, { rows: number[]; values: number[] }>();
   for (const [row, { features }] of rows.entries()) {
     for (const [name, value] of features) {
@@ -43,7 +42,7 @@ export async function fitModel(rows: readonly Row[]): Promise<Model> {
   for (let sweep = 0; sweep < SWEEPS; sweep++) {
     for (const [name, column] of columns) {
       const weight = model[name] ?? 0;
-      let [slope, curve] = [PULL * (weight - (UNTRAINED[name] ?? 0)), PULL];
+      let [slope, curve] = [pull * (weight - (UNTRAINED[name] ?? 0)), pull];
       column.rows.forEach((row, at) => {
         const [value, chance] = [column.values[at] as number, chanceOf(odds[row] as number)];
         slope += value * (chance - Number(rows[row]?.isRight));

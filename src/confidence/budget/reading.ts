@@ -3,6 +3,7 @@ import { isPlainObject } from "../../core/freeze.js";
 import { digest } from "../../core/ids.js";
 import type { Attempt } from "../result.js";
 import { BUILT_IN_SIGNALS, type Signals, same, valueAt, WHOLE } from "../signals.js";
+import { type Traits, textOf, traitsOf } from "./traits.js";
 
 export interface Opinion {
   /** Equal values have equal numbers: that of the first tier to give them. */
@@ -15,6 +16,8 @@ export interface Opinion {
   readonly checks: number;
   /** Those that the tier or the user measured. */
   readonly signals: Signals;
+  /** For a text in a field of an object. */
+  readonly traits?: Traits;
 }
 
 export interface Reading {
@@ -45,11 +48,13 @@ export function fieldKey(name: string): string {
   return name === WHOLE ? WHOLE : `f${digest(name).slice(0, 11)}`;
 }
 
-export function readingsOf(turns: readonly (Turn | undefined)[]): Reading[] {
+export function readingsOf(turns: readonly (Turn | undefined)[], input?: unknown): Reading[] {
   return turns.map((turn) => {
     const { candidate, cost = 0, outcome } = turn ?? {};
     if (!candidate) return { cost, fields: {}, isVetoed: false, isDown: outcome !== "invalid" };
-    const fields = Object.entries(candidate.fields).map(([name, { value, signals }]): [string, Opinion] => [
+    const values = Object.values(candidate.fields).map(({ value }) => value);
+    const traits = Object.hasOwn(candidate.fields, WHOLE) ? [] : traitsOf(values, textOf(input));
+    const fields = Object.entries(candidate.fields).map(([name, { value, signals }], at): [string, Opinion] => [
       fieldKey(name),
       {
         value: turns.findIndex((other) => other?.candidate && agree(valueAt(other.candidate.answer, name), value)),
@@ -58,6 +63,7 @@ export function readingsOf(turns: readonly (Turn | undefined)[]): Reading[] {
         isBarred: candidate.vetoed || candidate.doubtful.includes(name),
         checks: signals.checks ?? 1,
         signals: Object.fromEntries(Object.entries(signals).filter(([signal]) => !BUILT_IN_SIGNALS.includes(signal))),
+        ...(traits[at] && { traits: traits[at] }),
       },
     ]);
     return { cost, fields: Object.fromEntries(fields), isVetoed: candidate.vetoed, isDown: false };

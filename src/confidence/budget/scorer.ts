@@ -1,5 +1,6 @@
 // Learns in which order to ask the tiers, when to stop, and how far to trust each field of the answer.
-import { featuresOf } from "./features.js";
+import { describe } from "./features.js";
+import type { Habits } from "./habits.js";
 import { fitModel, logOdds, type Model, type Row, UNTRAINED } from "./logistic.js";
 import { type Case, type Reading, stakeOf } from "./reading.js";
 import { mapInSlices } from "./slices.js";
@@ -8,6 +9,7 @@ export interface Scorer {
   readonly order: readonly number[];
   /** One for each tier in `order`, for when that tier and those before it have been heard. Null: go on. */
   readonly models: readonly (Model | null)[];
+  readonly habits: Habits;
   /** No further tier is asked once every field has this score. */
   readonly sure: number;
 }
@@ -24,34 +26,33 @@ export interface Choice {
 /** With fewer labelled fields than this, a learned score is worse than the vote. */
 const FEWEST_TO_LEARN = 100;
 /** Each place to stop is one more chance for a score that flatters its few labels to let wrong answers through. */
-const FEWEST_TO_STOP_PER_TIER = 50;
+const FEWEST_TO_STOP_PER_TIER = 35;
 const MOST_ROWS = 20_000;
 
-export function untrainedScorer(count: number): Scorer {
+export function untrainedScorer(count: number, habits: Habits = {}): Scorer {
   const order = Array.from({ length: count }, (_, tier) => tier);
-  return { order, models: order.map((tier) => (tier === count - 1 ? UNTRAINED : null)), sure: 0 };
+  return { order, models: order.map((tier) => (tier === count - 1 ? UNTRAINED : null)), habits, sure: 0 };
 }
 
-export async function learnScorer(cases: readonly Case[], budget: number): Promise<Scorer> {
-  const plain = untrainedScorer(cases[0]?.readings.length ?? 1);
+export async function learnScorer(cases: readonly Case[], habits: Habits, budget: number): Promise<Scorer> {
+  const plain = untrainedScorer(cases[0]?.readings.length ?? 1, habits);
   const tiers = plain.order;
-  const widths = cases.map(({ readings }) => Math.max(...readings.map(({ fields }) => Object.keys(fields).length)));
-  if (widths.reduce((sum, width) => sum + width, 0) < FEWEST_TO_LEARN) return plain;
+  if (fieldsIn(cases) < FEWEST_TO_LEARN) return plain;
   if (cases.length < FEWEST_TO_STOP_PER_TIER * tiers.length) {
-    return { ...plain, models: plain.models.with(-1, await train(cases, tiers)) };
+    return { ...plain, models: plain.models.with(-1, await train(cases, habits, tiers)) };
   }
   const sure = Math.log((1 - budget / 2) / (budget / 2));
-  const order = await cheapestOrder(cases, tiers, sure);
+  const order = await cheapestOrder(cases, habits, tiers, sure);
   const models: Model[] = [];
-  for (const stage of order.keys()) models.push(await train(cases, order.slice(0, stage + 1)));
-  return { order, models, sure };
+  for (const stage of order.keys()) models.push(await train(cases, habits, order.slice(0, stage + 1)));
+  return { order, models, habits, sure };
 }
 
 /** What the first `heard` tiers of the order come to, or undefined if another must be asked. */
 export function choiceAfter(scorer: Scorer, readings: readonly Reading[], heard: number): Choice | undefined {
   const model = scorer.models[heard - 1];
   if (!model) return undefined;
-  const choice = bestOf(model, readings, scorer.order.slice(0, heard));
+  const choice = bestOf(model, scorer.habits, readings, scorer.order.slice(0, heard));
   return heard === scorer.order.length || isSure(choice, scorer.sure) ? choice : undefined;
 }
 
@@ -66,16 +67,17 @@ function isSure({ fields }: Choice, sure: number): boolean {
   return fields.length > 0 && fields.every(({ score }) => score >= sure);
 }
 
-function bestOf(model: Model, readings: readonly Reading[], heard: readonly number[]): Choice {
+function bestOf(model: Model, habits: Habits, readings: readonly Reading[], heard: readonly number[]): Choice {
   // An outage is not the traffic that was certified.
   const isOutage = heard.some((tier) => readings[tier]?.isDown);
   let best: Choice = { tier: heard[0] as number, fields: [], heard: heard.length };
   let bestMerit = -Infinity;
+  const featuresOf = describe(readings, heard, habits);
   for (const tier of heard) {
     const { fields: opinions, isVetoed } = readings[tier] as Reading;
     let merit = 0;
     const fields = Object.entries(opinions).map(([key, opinion]) => {
-      const score = logOdds(model, featuresOf(readings, heard, opinion, key));
+      const score = logOdds(model, featuresOf(opinion, key));
       merit += score - (isVetoed ? 1e6 : opinion.isBarred ? 1e3 : 0);
       return { key, score: opinion.isBarred || isOutage ? -Infinity : score };
     });
@@ -87,37 +89,49 @@ function bestOf(model: Model, readings: readonly Reading[], heard: readonly numb
 }
 
 /** First come the tiers that settle the most items alone for each dollar. */
-async function cheapestOrder(cases: readonly Case[], tiers: readonly number[], sure: number): Promise<number[]> {
+async function cheapestOrder(
+  cases: readonly Case[],
+  habits: Habits,
+  tiers: readonly number[],
+  sure: number,
+): Promise<number[]> {
   const costs = tiers.map((tier) => cases.reduce((sum, { readings }) => sum + (readings[tier]?.cost ?? 0), 0));
   if (tiers.length === 1 || costs.every((cost) => cost === 0)) return [...tiers];
   const prices: number[] = [];
   for (const tier of tiers) {
-    const model = await train(cases, [tier]);
-    const settled = await mapInSlices(cases, ({ readings }) => isSure(bestOf(model, readings, [tier]), sure));
+    const model = await train(cases, habits, [tier]);
+    const settled = await mapInSlices(cases, ({ readings }) => isSure(bestOf(model, habits, readings, [tier]), sure));
     prices.push((costs[tier] as number) / (1 + settled.filter(Boolean).length));
   }
   return tiers.toSorted((a, b) => (prices[a] as number) - (prices[b] as number));
 }
 
-async function train(cases: readonly Case[], heard: readonly number[]): Promise<Model> {
+async function train(cases: readonly Case[], habits: Habits, heard: readonly number[]): Promise<Model> {
   let count = 0;
   const rows = await mapInSlices(cases.toReversed(), (item) => {
-    const own = count < MOST_ROWS ? rowsOf(item, heard) : [];
+    const own = count < MOST_ROWS ? rowsOf(item, habits, heard) : [];
     count += own.length;
     return own;
   });
-  return fitModel(rows.flat());
+  // The fields of one answer are not separate lessons, so wide answers are held closer to the vote.
+  return fitModel(rows.flat(), Math.max(1, fieldsIn(cases) / cases.length));
+}
+
+function fieldsIn(cases: readonly Case[]): number {
+  const widths = cases.map(({ readings }) => Math.max(...readings.map(({ fields }) => Object.keys(fields).length)));
+  return widths.reduce((sum, width) => sum + width, 0);
 }
 
 /** One for each distinct value of each field that a person checked. */
-function rowsOf(item: Case, heard: readonly number[]): Row[] {
+function rowsOf(item: Case, habits: Habits, heard: readonly number[]): Row[] {
   const rows = new Map<string, Row>();
+  const featuresOf = describe(item.readings, heard, habits);
   for (const tier of heard) {
     for (const [key, opinion] of Object.entries(item.readings[tier]?.fields ?? {})) {
       const id = `${key} ${opinion.value}`;
       if (rows.has(id) || stakeOf(item, key) === 0) continue;
       const isRight = item.wrong?.[tier]?.includes(key) === false;
-      rows.set(id, { features: featuresOf(item.readings, heard, opinion, key), isRight });
+      rows.set(id, { features: featuresOf(opinion, key), isRight });
     }
   }
   return [...rows.values()];
