@@ -41,6 +41,8 @@ delay.enable();
 const outcomes = [];
 for (let at = 0; at < messages.length; at += AT_ONCE) {
   outcomes.push(...(await Promise.all(messages.slice(at, at + AT_ONCE).map(handle))));
+  // The first batch compiles the patterns that mask personal data, and trains the classifier on the names.
+  if (at === 0) delay.reset();
 }
 const [report] = await budgetReports(engine.records);
 await engine.close();
@@ -56,7 +58,9 @@ function figuresOf(part) {
 }
 const inPercent = (figures) => Object.fromEntries(Object.entries(figures).map(([k, v]) => [k, +(100 * v).toFixed(1)]));
 console.table({ whole: inPercent(figuresOf(outcomes)), "last 2,000": inPercent(figuresOf(outcomes.slice(-2000))) });
-console.log(`Policy ${report.policy?.version}, ${report.status}. Longest pause: ${Math.round(delay.max / 1e6)} ms.`);
+console.log(
+  `Policy ${report.policy?.version}, ${report.status}. Longest pause once warm: ${Math.round(delay.max / 1e6)} ms.`,
+);
 if (picture) {
   const ends = Array.from({ length: Math.floor(outcomes.length / 100) }, (_, at) => 100 * (at + 1));
   const points = ends.map((end) => ({

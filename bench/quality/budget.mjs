@@ -1,5 +1,6 @@
 // Calibrates on a random half of each set of recorded outputs, and applies the policy to the other half.
 // As with --apply, that half is shown to the design without its gold, unless LABELS_ONLY is set.
+// LABELS gives another number of labels than half.
 // Usage: node bench/quality/budget.mjs FOLDER [splits] [set:budget]...
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
@@ -34,7 +35,7 @@ for (const set of SETS) {
   const runs = [];
   for (let split = 0; split < splits; split++) {
     const unseen = shuffled(items, seeded(split));
-    const labelled = unseen.splice(0, items.length / 2);
+    const labelled = unseen.splice(0, Number(process.env.LABELS ?? items.length / 2));
     const calibration = await calibrate(
       labelled,
       budget,

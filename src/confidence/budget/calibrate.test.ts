@@ -42,6 +42,8 @@ it("distrusts a value that stops short of the next word of the input, and so nee
   const { apply } = await calibrate(range(400).map(listing), 0.05);
   for (const n of range(20, 1000)) expect(apply(listing(n)).accepted).toEqual({ name: !isHard(n), size: true });
   expect(() => apply({ ...listing(1), input: undefined })).toThrow("has no input");
+  const bare = { ...listing(1000), input: undefined };
+  expect((await calibrate(range(400).map(listing), 0.05, [bare])).apply(bare).accepted).toMatchObject({ name: false });
 });
 
 it("lets unlabelled items spare labels, unless the labelled ones are among them", async () => {

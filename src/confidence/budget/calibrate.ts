@@ -67,7 +67,8 @@ export async function calibrate(
     const wrong = wrongFields(turns, item.gold);
     return { item, readings: readingsOf(turns, item.input), wrong, rate: 1, isDrawn: true, asked: [] };
   });
-  const withText = labelled.filter(({ input }) => textOf(input) !== "").length;
+  const lacksInput = unlabelled.some((item) => item?.input === undefined);
+  const withText = lacksInput ? 0 : labelled.filter(({ input }) => textOf(input) !== "").length;
   // The score must see of a new item what it saw of those that tested it.
   const inputOf = ({ input }: Recorded): unknown => (withText > 0 ? input : undefined);
   const others = await mapInSlices(apart(unlabelled, labelled), (item) =>
