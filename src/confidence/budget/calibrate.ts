@@ -62,15 +62,15 @@ export async function calibrate(
   errorBudget(budget, "The budget");
   const models = modelsOf(labelled);
   const turnsOf = (item: Recorded, place: string): Turn[] => inOrder(item, models, place).map((tier) => turnOf(tier));
-  const items = await mapInSlices(shuffled([...labelled.entries()]), ([at, item]) => {
-    const turns = turnsOf(item, `Item ${item.id ?? at + 1}`);
-    const wrong = wrongFields(turns, item.gold);
-    return { item, readings: readingsOf(turns, item.input), wrong, rate: 1, isDrawn: true, asked: [] };
-  });
   const lacksInput = unlabelled.some((item) => item?.input === undefined);
   const withText = lacksInput ? 0 : labelled.filter(({ input }) => textOf(input) !== "").length;
   // The score must see of a new item what it saw of those that tested it.
   const inputOf = ({ input }: Recorded): unknown => (withText > 0 ? input : undefined);
+  const items = await mapInSlices(shuffled([...labelled.entries()]), ([at, item]) => {
+    const turns = turnsOf(item, `Item ${item.id ?? at + 1}`);
+    const wrong = wrongFields(turns, item.gold);
+    return { item, readings: readingsOf(turns, inputOf(item)), wrong, rate: 1, isDrawn: true, asked: [] };
+  });
   const others = await mapInSlices(apart(unlabelled, labelled), (item) =>
     readingsOf(turnsOf(item, `Item ${item.id ?? "to apply"}`), inputOf(item)),
   );
