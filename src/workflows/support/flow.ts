@@ -65,7 +65,7 @@ export function supportFlow(options: SupportOptions = {}): Flow<SupportInput, Su
       timeout: policy.deadline,
       labels: {
         approve: "take the recommended step, with the recommended reply",
-        edit: "take the recommended step, with your value as the reply",
+        edit: "take the recommended step, with the reply that you write",
         reject: "withhold the reply and close the request; a safety report is escalated",
         escalate: "open a ticket and hand the request to a specialist",
         request_more_info: "ask the customer; your note is sent as the question",

@@ -6,6 +6,8 @@ import { Card } from "../parts/card.js";
 import { Notice } from "../parts/states.js";
 import { count, counted, words } from "../text/words.js";
 
+const MOST_LISTED = 100;
+
 type Failures = Deliveries["items"];
 
 export function FailedDeliveries(): ReactNode {
@@ -35,7 +37,8 @@ export function FailedDeliveries(): ReactNode {
               return (
                 <li key={channel} className="spread">
                   <div>
-                    <strong>{words(channel)}</strong>: {standingOf(failures)}
+                    <strong>{words(channel)}</strong>: {items.length >= MOST_LISTED && "at least "}
+                    {standingOf(failures)}
                     <p className="hint">{failures[0]?.error?.replace(/^Error: /, "")}</p>
                   </div>
                   <button

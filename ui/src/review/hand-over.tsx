@@ -19,7 +19,7 @@ export function HandOver({ runId, showsRequest }: { runId: string; showsRequest:
           </p>
         </Card>
       )}
-      {run?.output != null && <Output title="How the run ended" output={run.output} />}
+      {run?.output != null && <Output title="How the run ended" showsNote output={run.output} />}
     </>
   );
 }
