@@ -1,9 +1,9 @@
 import { expect, test, vi } from "vitest";
 import { breaker, SurefootError, timeout } from "../index.js";
 import { Circuit } from "./circuit.js";
-import { failing, hanging, httpError, settled, useFakeTimers } from "./fixtures/calls.js";
+import { failing, hanging, httpError, settled, withFakeTimers } from "./fixtures/calls.js";
 
-useFakeTimers();
+withFakeTimers();
 
 const [works, fails] = [async () => "ok", failing()];
 

@@ -1,8 +1,8 @@
 import { expect, test, vi } from "vitest";
 import { effect, fallback, retry, timeout } from "../index.js";
-import { failing, hanging, httpError, settled, useFakeTimers } from "./fixtures/calls.js";
+import { failing, hanging, httpError, settled, withFakeTimers } from "./fixtures/calls.js";
 
-useFakeTimers();
+withFakeTimers();
 
 const always = { when: () => true };
 

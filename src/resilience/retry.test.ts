@@ -1,9 +1,9 @@
 import { getEventListeners } from "node:events";
 import { expect, test, vi } from "vitest";
 import { breaker, fallback, retry, SurefootError, timeout } from "../index.js";
-import { failing, httpError, settled, useFakeTimers } from "./fixtures/calls.js";
+import { failing, httpError, settled, withFakeTimers } from "./fixtures/calls.js";
 
-useFakeTimers();
+withFakeTimers();
 
 async function pausesOf(error, options = {}) {
   const times = [];

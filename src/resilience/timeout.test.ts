@@ -1,8 +1,8 @@
 import { expect, test, vi } from "vitest";
 import { retry, timeout } from "../index.js";
-import { failing, hanging, settled, useFakeTimers } from "./fixtures/calls.js";
+import { failing, hanging, settled, withFakeTimers } from "./fixtures/calls.js";
 
-useFakeTimers();
+withFakeTimers();
 
 test("ends a call that never settles, and aborts its signal", async () => {
   const fn = hanging();

@@ -25,9 +25,9 @@ export function upkeepOver({ select, change, strings, scrub }: Sql): Upkeep {
            UNION
            SELECT child.request_id FROM family JOIN runs AS parent ON parent.request_id = family.request_id
              JOIN runs AS child ON child.parent_id = parent.id AND child.parent_id IS NOT NULL)
-         SELECT id, runs.request_id, status, updated_at,
+         SELECT id, request_id, status, updated_at,
            (SELECT count(*) FROM reviews WHERE run_id = runs.id AND status || '' = 'open') AS open_reviews
-         FROM family JOIN runs ON runs.request_id = family.request_id`,
+         FROM runs WHERE request_id IN (SELECT request_id FROM family)`,
         [JSON.stringify(requestIds)],
       );
       return rows.map((row: Row) => ({

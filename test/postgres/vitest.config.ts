@@ -19,5 +19,6 @@ export default defineConfig({
     testNamePattern: new RegExp(`^(?!.*(${READ_THE_FILE.join("|")}))`),
     globalSetup: "test/postgres/conformance-setup.ts",
     testTimeout: 60_000,
+    maxWorkers: "100%",
   },
 });

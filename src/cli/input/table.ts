@@ -6,7 +6,7 @@ import { type DateOrder, dateOrderOf } from "./dates.js";
 import { filledCount, isDecoration, readHeader } from "./header.js";
 import { type DecimalMark, decimalMarkOf } from "./numbers.js";
 import type { InputShape } from "./shape.js";
-import { attempt, type InputRow, type ReadOptions, type Table, type TableRow } from "./source.js";
+import { attempt, type InputRow, type ReadOptions, type Table } from "./source.js";
 
 const ROWS_FOR_HABITS = 10_000;
 
