@@ -1,6 +1,9 @@
 // Whole SQLite databases, copied to another file or to PostgreSQL.
 import { closeSync, existsSync, fsyncSync, linkSync, mkdirSync, openSync, rmSync } from "node:fs";
 import { dirname } from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { SurefootError } from "../core/errors.js";
 import { newId } from "../core/ids.js";
 import { checkDatabase, type Database, isPostgres } from "./database-option.js";
@@ -35,13 +38,23 @@ export async function backupDatabase(from: string, to: string): Promise<void> {
 export async function copyDatabase(from: string, to: Database): Promise<Record<string, number>> {
   if (!isPostgres(checkDatabase(to)))
     throw new SurefootError("invalid_option", "A copy goes to PostgreSQL.", "Give a postgres:// URL, or use backup.");
+  await releaseClosedFiles();
   const source = await openSource(from);
   try {
     lockOutOthers(source, from);
     return await (await import("./postgres-import.js")).importAll(source, to);
   } finally {
     source.close();
+    await releaseClosedFiles();
   }
+}
+
+/** A closed connection keeps its lock on the file until its statements are collected: the driver cannot finalize them. */
+async function releaseClosedFiles(): Promise<void> {
+  setFlagsFromString("--expose-gc");
+  await nextTurn();
+  runInNewContext("gc()");
+  await nextTurn();
 }
 
 async function openSource(path: string): Promise<SqliteConnection> {
