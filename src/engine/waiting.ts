@@ -120,6 +120,9 @@ export async function childInReview(
 ): Promise<RunSummary | undefined> {
   if (parent.status !== "queued" || parent.reason !== "awaiting_children") return undefined;
   const parentId = parent.id;
+  // While a large map is being worked off, its newest child settles the matter and the rest need not be listed.
+  const [newest] = await store.runs({ parentId, status: "queued", limit: 1 });
+  if (newest && newest.reason === undefined) return undefined;
   let [found] = await store.runs({ parentId, status: "waiting", limit: 1 });
   if ((await store.runs({ parentId, status: "running", limit: 1 })).length > 0) return undefined;
   for (const child of await store.runs({ parentId, status: "queued" })) {

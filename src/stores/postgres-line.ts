@@ -1,6 +1,7 @@
 import type { PostgresConnection } from "./postgres-connection.js";
 
 const PING_EVERY_MS = 500;
+const POOLED_SEARCH_EVERY_MS = 50;
 /** Short enough that a lease which was kept up cannot run out within it. */
 const LONGEST_SILENCE_MS = 2500;
 export const ANSWER_WITHIN_MS = 10_000;
@@ -12,6 +13,9 @@ export class PostgresLine {
   private heardAt = performance.now();
   private silenceEndedAt = -Infinity;
   private timer: NodeJS.Timeout | undefined;
+  private searchTimer: NodeJS.Timeout | undefined;
+  /** The server process that the connection was told it has. A pooler makes one up. */
+  private greetedBy: number | undefined;
   private onWork: (() => void) | undefined;
   private isListening = false;
   private isClosed = false;
@@ -20,6 +24,7 @@ export class PostgresLine {
   constructor(private readonly connection: PostgresConnection) {
     connection.reserved.on("connect", (client) => {
       this.isListening = false;
+      this.greetedBy = (client as { processID?: number }).processID;
       client.on("notification", () => this.onWork?.());
     });
     this.pingLater();
@@ -51,6 +56,12 @@ export class PostgresLine {
   close(): void {
     this.isClosed = true;
     clearTimeout(this.timer);
+    clearInterval(this.searchTimer);
+  }
+
+  /** Stands in for the notifications that a pooler drops. */
+  private searchOften(): void {
+    if (this.onWork && !this.isClosed) this.searchTimer ??= setInterval(this.onWork, POOLED_SEARCH_EVERY_MS).unref();
   }
 
   private pingLater(): void {
@@ -61,9 +72,10 @@ export class PostgresLine {
     const { connection } = this;
     try {
       const listens = this.onWork !== undefined && !this.isListening;
-      const sql = listens ? `LISTEN "${connection.address.schema}"` : "SELECT 1";
-      await connection.on(connection.reserved)(sql, [], ANSWER_WITHIN_MS);
+      const sql = listens ? `LISTEN "${connection.address.schema}"` : "SELECT pg_backend_pid() AS pid";
+      const { rows } = await connection.on(connection.reserved)(sql, [], ANSWER_WITHIN_MS);
       if (listens) this.isListening = true;
+      else if (Number(rows[0]?.pid) !== this.greetedBy) this.searchOften();
       const now = performance.now();
       if (now - this.heardAt > LONGEST_SILENCE_MS) this.silenceEndedAt = now;
       this.heardAt = now;

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, it, vi } from "vitest";
-import { gate, oneNode, open, reviewed } from "../../src/engine/fixtures/engines.js";
+import { gate, never, oneNode, open, reviewed } from "../../src/engine/fixtures/engines.js";
 import { POSTGRES, postgres } from "../harness/databases.js";
 import { unreliableRelay } from "./relay.js";
 
@@ -23,6 +23,25 @@ it("keeps the results of effects that end during an outage, and each worker keep
   expect(await runs).toMatchObject(Array(3).fill({ exit: "SUCCESS", state: { value: "done" } }));
   expect([node.mock.calls.length, act.mock.calls.length]).toEqual([3, 3]);
   expect(onError.mock.calls[0][0].message).toContain("Work is paused");
+});
+
+it("leaves the time of an outage out of a node's timeout, and still times out a node that hangs", async () => {
+  const [server, crashed, entered] = [await postgres(), gate(), vi.fn()];
+  const node = async (s, ctx) => {
+    entered();
+    await crashed.opened;
+    const n = await ctx.step("count", () => 1);
+    return s.input.text === "hang" ? never() : { n };
+  };
+  const definition = oneNode(node, {}, { timeout: "2s" });
+  const engine = await open(definition, { database: await POSTGRES.fresh(), onError: () => {} });
+  const runs = Promise.all(["", "hang"].map((text) => engine.run(definition, { text })));
+  await vi.waitUntil(() => entered.mock.calls.length === 2, 10_000);
+  await server.crash();
+  crashed.open();
+  await sleep(2500);
+  await server.restart();
+  expect(await runs).toMatchObject([{ exit: "SUCCESS", state: { n: 1 } }, { exit: "ESCALATE" }]);
 });
 
 it("finds out that a commit went through when its answer is lost", async () => {
