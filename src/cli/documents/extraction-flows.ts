@@ -7,6 +7,7 @@ import { isPlainObject } from "../../core/freeze.js";
 import { digest } from "../../core/ids.js";
 import { createEngine, type DateOrder, type Engine, type EngineOptions, type Flow } from "../../index.js";
 import { type ExtractionOptions, extractionFlow } from "../../workflows/index.js";
+import { isFile } from "../config.js";
 import { badFile } from "../input/source.js";
 import { VARIANTS } from "./variant-listing.js";
 
@@ -31,7 +32,7 @@ export async function extractionFlows(
   options: BuiltInOptions | undefined,
 ): Promise<Flow[]> {
   const plain = extractionFlow(options);
-  if (!existsSync(storage.database)) return [plain];
+  if (isFile(storage.database) && !existsSync(storage.database)) return [plain];
   const engine = await createEngine({ flows: [], ...storage, worker: false });
   const saved = await engine.records.list<Variant>(VARIANTS).finally(() => engine.close());
   return [plain, ...(await Promise.all(saved.map(({ id, value }) => flowOf(id, value, options))))];
