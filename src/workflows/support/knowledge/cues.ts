@@ -19,9 +19,10 @@ export function cuesOf(article: Article): (wording: string) => Fit {
   const unless = article.unless === undefined ? undefined : phrases(article.unless);
 
   return (wording) => {
-    const subjects = [...wording.matchAll(subject)];
-    if (subjects.length === 0) return "none";
+    // Most articles are not mentioned, and `matchAll` would copy the pattern to find that out.
+    if (wording.search(subject) < 0) return "none";
     if (unless?.test(wording)) return "excluded";
+    const subjects = [...wording.matchAll(subject)];
     const symptoms = [...wording.matchAll(symptom)];
     const specific = symptoms.filter((found) => !VAGUE.test(found[0]));
     const isClose = (found: RegExpExecArray): boolean => subjects.some((other) => gap(found, other) <= CLOSE);

@@ -49,13 +49,20 @@ export function matchArticle(text: string): Match {
   model ??= train();
   const { classifier, mendSpelling, candidates } = model;
   const wording = standardWording(mendSpelling(complaintIn(text)));
-  const odds = oddsOf(classifier, gistOf(wording));
-  const sentences = sentencesOf(wording).map((sentence) => ({ sentence, odds: oddsOf(classifier, gistOf(sentence)) }));
+  const ranked = new Map<string, Map<string, number>>();
+  const oddsFor = (passage: string): Map<string, number> => {
+    const gist = gistOf(passage);
+    const odds = ranked.get(gist) ?? oddsOf(classifier, gist);
+    ranked.set(gist, odds);
+    return odds;
+  };
+  const odds = oddsFor(wording);
+  const sentences = sentencesOf(wording);
   const trade = OTHER_TRADES.test(wording) ? OTHER_TRADE_WEIGHT : 1;
   const scored = candidates.map(({ article, fitOf }) => {
     // Small talk dilutes the odds of the whole message, so a sentence that states the problem may stand in for it.
-    const telling = sentences.filter(({ sentence }) => fitOf(sentence) === "close");
-    const bestOdds = Math.max(...[{ odds }, ...telling].map((passage) => passage.odds.get(article.id) ?? 0));
+    const telling = sentences.filter((sentence) => fitOf(sentence) === "close").map(oddsFor);
+    const bestOdds = Math.max(...[odds, ...telling].map((passage) => passage.get(article.id) ?? 0));
     return { article, score: bestOdds * FIT_WEIGHT[fitOf(wording)] * trade };
   });
   const total = scored.reduce((sum, { score }) => sum + score, 1 + (odds.get(NO_ARTICLE) ?? 0));

@@ -1,5 +1,6 @@
 import type { Article } from "../knowledge/article.js";
 import { ARTICLES } from "../knowledge/articles/index.js";
+import { perArticle, textsOf } from "../knowledge/per-article.js";
 import { spellingMender } from "../knowledge/spelling.js";
 import { standardWording } from "../knowledge/standard-wording.js";
 import { EVERYDAY_WORDS } from "./everyday-words.js";
@@ -14,6 +15,7 @@ const ALARMING_SYMBOL = /<\/\w+>|[🔥💥💨⚡🩸🚑🚒🧯💊🔪🔫�
 /** A word that fewer articles use is familiar only to them: "card" says something new beside a pop-up. */
 const WIDELY_USED = 4;
 
+const ownStems = perArticle((article) => vocabularyOf(textsOf(article)));
 let common: { readonly stems: ReadonlySet<string>; readonly mend: (plain: string) => string } | undefined;
 
 /**
@@ -24,7 +26,7 @@ export function isInFamiliarWords(text: string, article: Article): boolean {
   if (ALARMING_SYMBOL.test(text)) return false;
   common ??= commonWords();
   const { stems, mend } = common;
-  const own = vocabularyOf([article.title, ...article.examples, ...article.steps, article.subject, article.symptom]);
+  const own = ownStems(article);
   const words = stemsOf(standardWording(mend(plainText(withoutNames(text)))));
   return [...words].every((word) => /^[a-z.]?$/.test(word) || stems.has(word) || own.has(word));
 }
@@ -52,7 +54,7 @@ function vocabularyOf(texts: readonly string[]): Set<string> {
 }
 
 function stemsOf(plain: string): Set<string> {
-  return new Set(plain.split(" ").map(stemOf));
+  return new Set(Array.from(new Set(plain.split(" ")), stemOf));
 }
 
 function stemOf(word: string): string {

@@ -1,5 +1,6 @@
 import type { Article } from "../knowledge/article.js";
 import { gistOf } from "../knowledge/gist.js";
+import { perArticle, textsOf } from "../knowledge/per-article.js";
 import { standardWording } from "../knowledge/standard-wording.js";
 import { DEVICE } from "../knowledge/terms.js";
 import { withoutNames } from "./familiar-words.js";
@@ -18,6 +19,11 @@ const NEUTRAL = phrases(
   "lol|help|one|two|thre|few|about|after|befor|which|what|how|why|mor|much|too|though|both|other|sam|new|old|problem|issu|seem|\\w+day|\\w+ly",
 );
 
+const wordsOf = perArticle((article) => ({
+  subject: phrases(`(${article.subject})s?`),
+  own: new Set(gistOf(standardWording(plainText(textsOf(article).join(" ")))).split(" ")),
+}));
+
 /**
  * The most new words in a clause that follows the fault and is neither about the article nor a usual addition.
  * An incident can be told in the plainest words, but not without a statement of its own.
@@ -26,9 +32,7 @@ export function looseWordsIn(text: string, article: Article): number {
   const clauses = withoutNames(text)
     .split(CLAUSE_BREAK)
     .map((clause) => standardWording(plainText(clause)));
-  const subject = phrases(`(${article.subject})s?`);
-  const about = [article.title, ...article.examples, ...article.steps, article.subject, article.symptom].join(" ");
-  const own = new Set(gistOf(standardWording(plainText(about))).split(" "));
+  const { subject, own } = wordsOf(article);
   const isNew = (word: string): boolean => word.length > 2 && !own.has(word) && !NEUTRAL.test(word);
   const fault = Math.max(
     0,
