@@ -5,7 +5,8 @@ import type { Flow, Sensitive } from "../flow/flow.js";
 import type { RunRecord } from "../journal/fold.js";
 import type { RunLog } from "../journal/run-log.js";
 import { namerFor, placeholdersIn } from "../privacy/placeholders.js";
-import { redactValue } from "../privacy/redact-value.js";
+import { redactValueWith } from "../privacy/redact-value.js";
+import { rememberingScanner, type Scanner } from "../privacy/scanner.js";
 import { normalKey } from "../privacy/sensitive-keys.js";
 import { walk } from "../privacy/walk.js";
 import type { Mask } from "../resilience/summary.js";
@@ -13,6 +14,8 @@ import { viewOf } from "./run.js";
 
 const MOST_FORMER_STATES = 100;
 const WITHHELD: Failure = { name: "Error", message: "The error is withheld, because it could not be redacted." };
+/** A run shows the same text in span after span. Its scanner goes when its record does. */
+const scanners = new WeakMap<RunRecord, Scanner>();
 
 /**
  * Makes a run's values fit for reviewers and operators. It throws rather than mask too little.
@@ -39,8 +42,9 @@ export function maskerFor(flow: Flow | undefined, run: RunRecord, placeholders?:
         ),
       ];
     }
-    const options = { values: known, fields, readable, placeholders };
-    return detectors ? redactValue(value, { ...options, detectors }) : redactValue(value, options);
+    const scanner = scanners.get(run) ?? rememberingScanner();
+    scanners.set(run, scanner);
+    return redactValueWith(scanner, value, { values: known, fields, readable, placeholders, detectors });
   };
 }
 

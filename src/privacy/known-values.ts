@@ -1,7 +1,8 @@
 import { eachMatch } from "./detectors/detector.js";
-import { fold, type Phrase, phrasesOf, WORD } from "./known-phrases.js";
+import { fold, type Phrase, WORD } from "./known-phrases.js";
 import { type KnownValue, typeOfKnown } from "./known-types.js";
 import { BLANK } from "./scan-view.js";
+import { PLAIN_SCANNER, type Scanner } from "./scanner.js";
 import type { Span } from "./span.js";
 
 interface Word {
@@ -27,12 +28,12 @@ export class KnownValues {
   /** By first two characters, so that most words are dismissed in one look-up. */
   private readonly longest = new Map<string, number>();
 
-  constructor(values: readonly KnownValue[]) {
+  constructor(values: readonly KnownValue[], scanner: Scanner = PLAIN_SCANNER) {
     const seen = new Set<string>();
     for (const value of values) {
       if (seen.has(value.text) && !value.isSecret) continue;
       seen.add(value.text);
-      for (const phrase of phrasesOf(value.text)) this.add(phrase, value);
+      for (const phrase of scanner.phrasesOf(value.text)) this.add(phrase, value);
     }
   }
 

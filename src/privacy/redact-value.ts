@@ -5,6 +5,7 @@ import { type KnownValue, typeOfKnown } from "./known-types.js";
 import { KnownValues } from "./known-values.js";
 import { isPlaceholder, type Namer, namerFor, placeholderFor } from "./placeholders.js";
 import { findSpans, type MaskOptions, mask, textList, type WithDetectors } from "./redact.js";
+import { rememberingScanner, type Scanner } from "./scanner.js";
 import { isSecretKey, labelFor, normalKey } from "./sensitive-keys.js";
 import type { Span } from "./span.js";
 import { type Detector, runDetectors } from "./user-detectors.js";
@@ -27,11 +28,16 @@ const MAX_DEPTH = 200;
 export function redactValue(value: unknown, options: RedactValueOptions & WithDetectors): Promise<unknown>;
 export function redactValue(value: unknown, options?: RedactValueOptions): unknown;
 export function redactValue(value: unknown, options: RedactValueOptions = {}): unknown {
-  if (options.detectors !== undefined) return redactLater(value, options, options.detectors);
-  return new Masker(value, options).copy(value, "");
+  return redactValueWith(rememberingScanner(), value, options);
+}
+
+export function redactValueWith(scanner: Scanner, value: unknown, options: RedactValueOptions): unknown {
+  if (options.detectors !== undefined) return redactLater(scanner, value, options, options.detectors);
+  return new Masker(scanner, value, options).copy(value, "");
 }
 
 async function redactLater(
+  scanner: Scanner,
   value: unknown,
   options: RedactValueOptions,
   detectors: readonly Detector[],
@@ -39,12 +45,12 @@ async function redactLater(
   // A rehearsal lists the texts that could show, so that detectors are never sent a field that is masked whole.
   const texts = new Set<string>();
   const note = (text: string): undefined => void texts.add(text);
-  new Masker(value, { ...options, placeholders: undefined }, note).copy(value, "");
+  new Masker(scanner, value, { ...options, placeholders: undefined }, note).copy(value, "");
   const found = await runDetectors(detectors, texts);
   const spansOf = (text: string): Span[] =>
     // A text that nobody checked was put there while the detectors ran.
     found.get(text) ?? [{ start: 0, end: text.length, type: "REDACTED" }];
-  return new Masker(value, options, spansOf).copy(value, "");
+  return new Masker(scanner, value, options, spansOf).copy(value, "");
 }
 
 /** The strings, numbers and dates inside a value, as text, in order. */
@@ -82,6 +88,7 @@ class Masker {
   private readonly name: Namer;
 
   constructor(
+    private readonly scanner: Scanner,
     root: unknown,
     options: RedactValueOptions,
     private readonly givenSpans?: (text: string) => readonly Span[] | undefined,
@@ -92,7 +99,7 @@ class Masker {
     walk(root, (item, key, parent) => {
       if (this.isSensitive(key, parent)) known.push(leavesOf(item, key));
     });
-    this.known = new KnownValues(known.flat());
+    this.known = new KnownValues(known.flat(), scanner);
     this.name = namerFor(options.placeholders, [root, options.values]);
   }
 
@@ -118,7 +125,7 @@ class Masker {
     const shifted =
       (by: number) =>
       (span: Span): Span => ({ ...span, start: Math.max(span.start + by, 0), end: span.end + by });
-    return findSpans(label + text, this.known, given.map(shifted(label.length)))
+    return findSpans(label + text, this.known, given.map(shifted(label.length)), this.scanner)
       .filter((span) => span.end > label.length)
       .map(shifted(-label.length));
   }

@@ -1,8 +1,8 @@
 import { SurefootError } from "../core/errors.js";
-import { detectAll } from "./detectors/index.js";
 import { KnownValues } from "./known-values.js";
 import { type Namer, namerFor, type Placeholders } from "./placeholders.js";
 import { BLANK, scanView } from "./scan-view.js";
+import { PLAIN_SCANNER, type Scanner } from "./scanner.js";
 import { sectionsOf } from "./sections.js";
 import { mergeSpans, replaceSpans, type Span } from "./span.js";
 import { type Detector, runDetectors } from "./user-detectors.js";
@@ -61,15 +61,19 @@ export function mask(text: string, spans: readonly Span[], name: Namer): string 
 }
 
 /** Masking one thing can uncover its neighbour, so the scan repeats until it finds nothing more. */
-export function findSpans(text: string, known: KnownValues, given: readonly Span[] = []): Span[] {
+export function findSpans(
+  text: string,
+  known: KnownValues,
+  given: readonly Span[] = [],
+  scanner: Scanner = PLAIN_SCANNER,
+): Span[] {
   let view = scanView(text);
   let spans: Span[] = [];
   let sections = sectionsOf(view);
   for (let pass = 0; pass < MAX_PASSES; pass++) {
     const found = pass === 0 ? mergeSpans(given).flatMap((span) => aroundBlanks(view, span)) : [];
     for (const { start, end } of sections) {
-      const own: Span[] = [];
-      detectAll(view.slice(start, end), own);
+      const own = scanner.spansIn(view.slice(start, end));
       for (const span of own) found.push({ start: span.start + start, end: span.end + start, type: span.type });
     }
     known.detect(view, found);
