@@ -6,7 +6,7 @@ export default defineConfig({
     maxWorkers: "100%",
     projects: [
       { test: { name: "unit", include: ["src/**/*.test.ts"], testTimeout: 30_000 } },
-      { test: { name: "integration", include: ["test/**/*.test.ts"], testTimeout: 240_000, fileParallelism: false } },
+      { test: { name: "integration", include: ["test/**/*.test.ts"], testTimeout: 240_000 } },
     ],
   },
 });

@@ -119,7 +119,7 @@ describe.each(DATABASES)("$name", (database) => {
     const { id } = await (await cluster.join("starter", { worker: false })).call("start", "relay", { id: "parcel" });
     const observer = await cluster.observer();
     const ended = observer.wait(id);
-    for (let workers = 0; workers < 10 && (await observer.get(id)).status !== "done"; workers++) {
+    for (let workers = 0; workers < 15 && (await observer.get(id)).status !== "done"; workers++) {
       const worker = await cluster.join(`worker ${workers}`, { lease, faults: { third: "die" } });
       await Promise.race([worker.gone, ended]);
     }
@@ -130,6 +130,6 @@ describe.each(DATABASES)("$name", (database) => {
     });
     expect(await observer.reviews.list()).toMatchObject([{ kind: "escalation", runId: id }]);
     expect(cluster.marks("second")).toHaveLength(1);
-    expect(cluster.marks("third")).toHaveLength(6);
+    expect(cluster.marks("third")).toHaveLength(11);
   });
 });

@@ -16,8 +16,11 @@ import { limitsOf, viewOf } from "./run.js";
 import { Visit, type VisitEnd } from "./visit.js";
 import { awaitEvent, sleep } from "./waits.js";
 
-/** A node that kills its process every time would otherwise take each worker down in turn. */
-const MAX_RECOVERIES = 5;
+/**
+ * A node that kills its process every time would otherwise take each worker down in turn. The cap is high enough
+ * that a spell of unrelated restarts does not reach it.
+ */
+const MAX_RECOVERIES = 10;
 
 export async function advance(job: Job): Promise<void> {
   while (job.log.run.position.status === "running") await takeStep(job);

@@ -2,7 +2,7 @@ const SECRET_KEY =
   /(?:password|passwd|passphrase|passcode|passwordhash|secret|authorization|(?:api|access|private|secret|signing|encryption)key|token|cookie|credential)$|^(?:pwd|pin|otp|jwt|cv[vc]2?|passwords|secrets|apikeys|cookies|credentials)$/;
 
 const LABEL_KEY =
-  /(?:id|number|num|no|ref|phone|mobile|tel|fax|ssn|dob|mrn|npi|vin|plate|date|admitted(?:at|on)?|discharged(?:at|on)?|birth|birthdate|birthday|iban|passport|licen[cs]e|serial|imei|card|account|sortcode|zip|zipcode|postcode|postalcode|[a-z]name)$/;
+  /(?:id|number|num|no|ref|phone|mobile|tel|fax|ssn|dob|mrn|npi|vin|plate|date|admitted(?:at|on)?|discharged(?:at|on)?|birth|birthdate|birthday|iban|passport|licen[cs]e|serial|imei|card|account|sortcode|zip|zipcode|postcode|postalcode|[a-z]name)$|^(?:order|invoice)$/;
 
 /** `API_KEY`, `api-key` and `apiKey` are one name. */
 export function normalKey(key: string): string {
