@@ -122,7 +122,7 @@ export class SqliteConnection {
     await this.whenUnlocked(() =>
       this.db.exec(`PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
         PRAGMA journal_size_limit = 67108864; PRAGMA secure_delete = ON;
-        PRAGMA cache_size = -32000; PRAGMA wal_autocheckpoint = 4000`),
+        PRAGMA cache_size = -32000`),
     );
     if (version < FORMAT_VERSION) await this.transaction(() => migrate(this.db, this.path));
   }
