@@ -14,8 +14,6 @@ export interface Written {
 
 export type CommitListener = (moment: "before" | "after", drafts: readonly Draft[]) => void;
 
-const WORTH_SHARING = 16;
-
 interface Pending {
   readonly draft: Draft;
   readonly write: Write;
@@ -31,8 +29,7 @@ export class Journal {
   hasTallied = false;
   commits = 0;
   private queue: Pending[] = [];
-  private readonly lanes = new Set<Promise<void>>();
-  private isGathering = false;
+  private committing: Promise<void> | undefined;
 
   constructor(
     readonly store: Store,
@@ -85,49 +82,36 @@ export class Journal {
     if (draft.tally) this.hasTallied = true;
     return new Promise((resolve, reject) => {
       this.queue.push({ draft, write: toWrite(draft, this.channels), resolve, reject });
-      if (!this.isGathering && this.lanes.size < this.store.commitsAtOnce) this.openLane();
+      this.committing ??= this.drain();
     });
   }
 
   async close(): Promise<void> {
-    while (this.lanes.size > 0) await Promise.all(this.lanes);
+    await this.committing;
     await this.store.close();
   }
 
-  private openLane(): void {
-    const lane: Promise<void> = this.drain(() => this.lanes.delete(lane));
-    this.lanes.add(lane);
-  }
-
-  private async drain(onIdle: () => void): Promise<void> {
+  private async drain(): Promise<void> {
     do {
-      this.isGathering = true;
       await new Promise(setImmediate);
-      this.isGathering = false;
-      // With a server, halving a large batch lets this process work on one half while the server commits the other.
-      const isShared = this.lanes.size < this.store.commitsAtOnce && this.queue.length >= WORTH_SHARING;
-      const batch = this.queue.splice(0, isShared ? this.queue.length >> 1 : Infinity);
-      if (isShared) this.openLane();
-      if (batch.length > 0) await this.commit(batch);
+      const batch = this.queue;
+      this.queue = [];
+      try {
+        this.onCommit?.(
+          "before",
+          batch.map(({ draft }) => draft),
+        );
+        const won = await this.store.commit(batch.map(({ write }) => write));
+        this.commits++;
+        this.onCommit?.(
+          "after",
+          batch.flatMap(({ draft }, index) => (won[index] ? draft : [])),
+        );
+        for (const [index, { resolve }] of batch.entries()) resolve(won[index] === true);
+      } catch (error) {
+        for (const { reject } of batch) reject(error);
+      }
     } while (this.queue.length > 0);
-    onIdle();
-  }
-
-  private async commit(batch: readonly Pending[]): Promise<void> {
-    try {
-      this.onCommit?.(
-        "before",
-        batch.map(({ draft }) => draft),
-      );
-      const won = await this.store.commit(batch.map(({ write }) => write));
-      this.commits++;
-      this.onCommit?.(
-        "after",
-        batch.flatMap(({ draft }, index) => (won[index] ? draft : [])),
-      );
-      for (const [index, { resolve }] of batch.entries()) resolve(won[index] === true);
-    } catch (error) {
-      for (const { reject } of batch) reject(error);
-    }
+    this.committing = undefined;
   }
 }

@@ -184,8 +184,6 @@ export interface TallyFilter {
 }
 
 export interface Store {
-  /** How many commits are worth having under way together. */
-  readonly commitsAtOnce: number;
   readonly upkeep: Upkeep;
   /** One transaction, on disk when it resolves. A write that loses its fence, key or attempt gives `false`. */
   commit(batch: readonly Write[]): Promise<boolean[]>;

@@ -25,7 +25,6 @@ export interface PostgresOptions {
 }
 
 export class PostgresStore extends Queries implements Store {
-  readonly commitsAtOnce = 2;
   protected readonly dialect: Dialect = {
     now: NOW,
     strings: "SELECT unnest(?::text[])",

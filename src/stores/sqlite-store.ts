@@ -31,7 +31,6 @@ const SQL = {
 } as const;
 
 export class SqliteStore extends Queries implements Store {
-  readonly commitsAtOnce = 1;
   protected readonly dialect: Dialect = {
     now: "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
     strings: ITEMS,
