@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import type { Model } from "../ai/index.js";
 import { type Chain, type EngineOptions, type Flow, SurefootError } from "../index.js";
 import type { ServerOptions } from "../server/index.js";
+import { isFile } from "./database-flag.js";
 
 export interface GlobalOptions {
   readonly db?: string;
@@ -83,10 +84,6 @@ async function builtIn(
     ? `Using the model ${model.modelId} (from ${given ? path : "SUREFOOT_MODEL"}).`
     : "No model is configured: the built-in flow runs on local code alone.";
   return { flows, builtInNote, builtInOptions: options };
-}
-
-export function isFile(database: string): boolean {
-  return !/^(?::memory:|\w{2,}:\/\/)/.test(database);
 }
 
 /** So that a config file means the same database from any folder. */

@@ -1,3 +1,7 @@
+export function isFile(database: string): boolean {
+  return !/^(?::memory:|\w{2,}:\/\/)/.test(database);
+}
+
 /** Commands print their `--db` in hints, so its password is handed to the driver through the environment instead. */
 export function withoutPassword(database: string): string {
   const url = /^postgres(ql)?:\/\//i.test(database) && URL.canParse(database) ? new URL(database) : undefined;

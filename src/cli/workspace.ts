@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { relative } from "node:path";
 import { hasCode } from "../core/errors.js";
 import { createEngine, type Engine, SurefootError } from "../index.js";
-import { type Config, type GlobalOptions, isFile, loadConfig } from "./config.js";
+import { type Config, type GlobalOptions, loadConfig } from "./config.js";
+import { isFile } from "./database-flag.js";
 import { EXIT } from "./exit-codes.js";
 import { quote, warn } from "./terminal.js";
 

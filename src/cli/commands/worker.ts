@@ -1,5 +1,6 @@
 import { once } from "node:events";
-import { type GlobalOptions, isFile, loadConfig } from "../config.js";
+import { type GlobalOptions, loadConfig } from "../config.js";
+import { isFile } from "../database-flag.js";
 import { inert, print, printJson } from "../terminal.js";
 import { inWorkspace } from "../workspace.js";
 

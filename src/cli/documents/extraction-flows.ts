@@ -7,7 +7,7 @@ import { isPlainObject } from "../../core/freeze.js";
 import { digest } from "../../core/ids.js";
 import { createEngine, type DateOrder, type Engine, type EngineOptions, type Flow } from "../../index.js";
 import { type ExtractionOptions, extractionFlow } from "../../workflows/index.js";
-import { isFile } from "../config.js";
+import { isFile } from "../database-flag.js";
 import { badFile } from "../input/source.js";
 import { VARIANTS } from "./variant-listing.js";
 
