@@ -43,13 +43,20 @@ async function openApprovals(observer: Engine): Promise<string[]> {
   return (await observer.reviews.list({ kind: "approval" })).map(({ id }) => id);
 }
 
+async function isNothingRunning(observer: Engine): Promise<boolean> {
+  return (await observer.list({ status: "running", limit: 1 })).length === 0;
+}
+
 /** Does what an operator would: looks each effect in doubt up in the outside system. */
 async function settleDoubts(cluster: Cluster, observer: Engine, load: Load): Promise<void> {
   const doubts = await observer.reviews.list({ kind: "unknown_effect" });
   const marks = doubts.length > 0 ? cluster.marks() : [];
   for (const { id, runId, payload } of doubts) {
     const { effect } = payload as { effect: string };
-    const done = marks.find(({ point, subject }) => point === effect && subject === load.starts.get(runId));
+    // The run's start may never have been acknowledged, so its order is found by its quote.
+    const { quote } = (await observer.get(runId)).state;
+    const order = marks.find(({ value }) => value === quote)?.subject;
+    const done = marks.find(({ point, subject }) => point === effect && subject === order);
     const answer: Answer = done
       ? { decision: "edit", value: done.value, by: "ops" }
       : { decision: "approve", by: "ops" };
@@ -74,12 +81,15 @@ describe.each(DATABASES)("$name", (database) => {
     const lifetime = fc.noBias(fc.integer({ min: 5, max: 250 }));
 
     // Two processes work side by side. Doubts are settled once both are dead, when the ledger can no longer change.
-    for (const lifetimes of fc.sample(fc.tuple(lifetime, lifetime), { seed: SEED, numRuns: KILLS / 2 })) {
+    const rounds = fc.sample(fc.tuple(lifetime, lifetime), { seed: SEED, numRuns: KILLS / 2 });
+    for (const [round, lifetimes] of rounds.entries()) {
       const leftOver = await openApprovals(observer);
       const victims = await Promise.all(lifetimes.map(() => cluster.launch("victim")));
+      await Promise.all(victims.map((peer) => peer.call("open", { database: cluster.database, lease: "300ms" })));
+      // On a slow machine, every victim may die just after its takeovers, which would rightly end in `recovery_limit`.
+      if (round % 4 === 3) await vi.waitUntil(() => isNothingRunning(observer), { timeout: 60_000, interval: 20 });
       await Promise.all(
         victims.map(async (peer, index) => {
-          await peer.call("open", { database: cluster.database, lease: "300ms" });
           const clients = Array.from({ length: CLIENTS_PER_PROCESS }, () => load.untilKilled(peer, leftOver));
           await Promise.all([...clients, sleep(lifetimes[index]).then(() => peer.kill())]);
         }),
@@ -105,6 +115,7 @@ describe.each(DATABASES)("$name", (database) => {
 
     const approvals = [...decided.values()].filter(({ kind }) => kind === "approval");
     const verdicts = new Map(approvals.map(({ runId, answer }) => [runId, answer?.decision]));
+    expect([...runs.values()].filter(({ id }) => !verdicts.has(id)).map(({ reason }) => reason)).toEqual([]);
     expect(approvals).toHaveLength(runs.size);
     const marks = cluster.marks();
     const seen = valuesByPoint(marks);
