@@ -132,4 +132,21 @@ describe.each(DATABASES)("$name", (database) => {
     expect(cluster.marks("second")).toHaveLength(1);
     expect(cluster.marks("third")).toHaveLength(11);
   });
+
+  it("finishes the runs that keep dying beside such a run", async () => {
+    const cluster = await Cluster.on(database);
+    const starter = await cluster.join("starter", { worker: false });
+    const ids = Array.from({ length: 12 }, (_, index) => (index === 2 ? "poison" : `box ${index}`));
+    const runs = [];
+    for (const id of ids) runs.push(await starter.call("start", "shelf", { id }));
+    const observer = await cluster.observer();
+    const ended = Promise.all(runs.map(({ id }) => observer.wait(id)));
+    for (let workers = 0; workers < 12; workers++) {
+      const worker = await cluster.join(`worker ${workers}`, { lease, faults: { poison: "die" } });
+      await Promise.race([worker.gone, ended]);
+    }
+    expect((await ended).map(({ reason }) => reason)).toEqual(
+      ids.map((id) => (id === "poison" ? "recovery_limit" : "completed")),
+    );
+  });
 });

@@ -10,17 +10,12 @@ import { end, fail, failToRedact, finishNode, leave } from "./exits.js";
 import type { Job } from "./job.js";
 import { failureOf } from "./masking.js";
 import { changesFromEdit } from "./patch.js";
+import { MAX_RECOVERIES, SUSPECT_FROM } from "./quarantine.js";
 import { askAboutEffect, askApproval, type Shown } from "./questions.js";
 import { DEFAULT_QUEUE } from "./queues.js";
 import { limitsOf, viewOf } from "./run.js";
 import { Visit, type VisitEnd } from "./visit.js";
 import { awaitEvent, sleep } from "./waits.js";
-
-/**
- * A node that kills its process every time would otherwise take each worker down in turn. The cap is high enough
- * that a spell of unrelated restarts does not reach it.
- */
-const MAX_RECOVERIES = 10;
 
 export async function advance(job: Job): Promise<void> {
   while (job.log.run.position.status === "running") await takeStep(job);
@@ -42,7 +37,14 @@ function takeStep(job: Job): Promise<void> | void {
   if (node?.kind === "review") return reachReview(job, node);
   if (node?.kind === "sleep") return sleep(job, node);
   if (node?.kind === "event") return awaitEvent(job, node);
+  // The claim is not on disk yet, so a crash does not count against a run that is still waiting for its turn.
+  const isSuspect = run.recoveries >= SUSPECT_FROM && node?.kind !== "children";
+  return isSuspect ? job.services.quarantine.hold(run.recoveries, () => work(job)) : work(job);
+}
+
+function work(job: Job): Promise<void> | void {
   if (job.services.isClosing()) return job.log.add({ type: "released" });
+  const node = job.flow.nodes.get(job.log.run.node);
   return node?.kind === "children" ? runChildren(job, node) : visitNode(job, node as CodeNode);
 }
 

@@ -2,6 +2,7 @@ import type { Flow } from "../flow/flow.js";
 import type { Journal } from "../journal/journal.js";
 import type { RunLog } from "../journal/run-log.js";
 import type { BreakerBoard } from "./breaker-board.js";
+import type { Quarantine } from "./quarantine.js";
 import type { Queues } from "./queues.js";
 import type { Records } from "./records.js";
 
@@ -11,6 +12,7 @@ export interface Services {
   readonly records: Records;
   readonly breakers: BreakerBoard;
   readonly queues: Queues;
+  readonly quarantine: Quarantine;
   isClosing(): boolean;
   /** Works on another run in this process until it stops or parks. Undefined if another worker has it. */
   work(runId: string, loaded?: RunLog): Promise<RunLog | undefined>;

@@ -10,6 +10,7 @@ import type { Inbox } from "./inbox.js";
 import type { Services } from "./job.js";
 import type { Lease } from "./lease.js";
 import { failureOf } from "./masking.js";
+import { Quarantine } from "./quarantine.js";
 import { consult, type Reviewer } from "./reviewer.js";
 import { hasStopped, isParked, isStranded } from "./run.js";
 import type { Release, Slots } from "./slots.js";
@@ -24,7 +25,7 @@ interface Task {
   done?: Promise<RunLog | undefined>;
 }
 
-export interface RunnerParts extends Omit<Services, "isClosing" | "work"> {
+export interface RunnerParts extends Omit<Services, "quarantine" | "isClosing" | "work"> {
   readonly flows: Flows;
   readonly lease: Lease;
   readonly slots: Slots;
@@ -48,7 +49,8 @@ export class Runner {
     const { journal, records, breakers, queues } = parts;
     // Children go by their node's limit. Their parent holds a slot, and must not wait for another.
     const work: Services["work"] = (runId, loaded) => this.work(runId, loaded, true);
-    this.services = { journal, records, breakers, queues, work, isClosing: () => this.isClosing };
+    const quarantine = new Quarantine();
+    this.services = { journal, records, breakers, queues, quarantine, work, isClosing: () => this.isClosing };
   }
 
   taskOf(runId: string): Promise<RunLog | undefined> | undefined {

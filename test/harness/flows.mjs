@@ -53,5 +53,12 @@ export function makeFlows(mark, processName) {
     })
     .routes("begin", { begin: "finish", finish: "SUCCESS" });
 
-  return [order, letter, relay];
+  const shelf = flow("shelf", { input, state: z.object({}) })
+    .node("stack", async ({ input: { id } }) => {
+      await sleep(id === "poison" ? 20 : 150);
+      await mark(id === "poison" ? "poison" : "stacked", id, processName);
+    })
+    .routes("stack", { stack: "SUCCESS" });
+
+  return [order, letter, relay, shelf];
 }
