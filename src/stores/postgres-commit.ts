@@ -15,7 +15,11 @@ export async function commit(connection: PostgresConnection, batch: readonly Wri
   for (const writes of inCalls(batch.toSorted(inLockOrder))) {
     const parameters = parametersOf(writes);
     await connection.patiently(async (isRepeat) => {
-      const { rows } = await query("SELECT * FROM commit_batch(?, ?, ?, ?) AS seqs", parameters, TIMEOUT_MS);
+      const { rows } = await connection.prepared(
+        "SELECT * FROM commit_batch(?, ?, ?, ?) AS seqs",
+        parameters,
+        TIMEOUT_MS,
+      );
       const seqs: (number | null)[] = JSON.parse(String(rows[0]?.seqs));
       for (const [place, write] of writes.entries()) {
         if (seqs[place] !== null || (isRepeat && (await isStored(query, write)))) winners.add(write);

@@ -14,6 +14,8 @@ const BEGIN = "BEGIN ISOLATION LEVEL READ COMMITTED; SET LOCAL idle_in_transacti
 const CLASH = /^40/;
 /** Connection, read-only standby, sign-in, missing database, lack of resources, lock, shutdown and disk errors. */
 const OUTAGE = /^(08|25006|25P03|28|3D|53|55P03|57|58)/;
+/** A prepared statement is missing, or is there already: a pooler has swapped the server's connection. */
+const NOT_KEPT = /^(26000|42P05)/;
 
 export type Query = (sql: string, parameters?: readonly Parameter[], timeoutMs?: number) => Promise<QueryResult<Row>>;
 
@@ -30,6 +32,7 @@ export class PostgresConnection {
   onOutage: ((error: SurefootError) => void) | undefined;
   private readonly translations = new Map<string, Translated>();
   private readonly outages = { waiting: 0, since: 0, pastMs: 0 };
+  private keepsPrepared = true;
   private isClosed = false;
 
   constructor(readonly address: Address) {
@@ -55,15 +58,20 @@ export class PostgresConnection {
 
   /** One try. */
   on(client: Pool | PoolClient): Query {
-    return (sql, parameters = [], timeoutMs) => {
-      let translated = this.translations.get(sql);
-      if (!translated) {
-        translated = translate(sql, this.address.schema);
-        this.translations.set(sql, translated);
-      }
-      const values = translated.values(parameters);
-      return client.query({ text: translated.text, values, types: TYPES, query_timeout: timeoutMs } as QueryConfig);
-    };
+    return (sql, parameters = [], timeoutMs) => client.query(this.configOf(sql, parameters, timeoutMs));
+  }
+
+  /** One try, which the server parses only once. For a statement whose best plan does not change as the tables grow. */
+  async prepared(sql: string, parameters: readonly Parameter[], timeoutMs: number): Promise<QueryResult<Row>> {
+    const config = this.configOf(sql, parameters, timeoutMs);
+    if (!this.keepsPrepared) return this.main.query(config);
+    try {
+      return await this.main.query({ ...config, name: this.translations.get(sql)?.name });
+    } catch (error) {
+      if (!NOT_KEPT.test(stateOf(error) ?? "")) throw error;
+      this.keepsPrepared = false;
+      return this.main.query(config);
+    }
   }
 
   /** One try. Work that returns `false` is undone. */
@@ -108,6 +116,16 @@ export class PostgresConnection {
     if (this.isClosed) return;
     this.isClosed = true;
     await Promise.all([this.reserved.end(), this.address.pool ? this.main.off("error", ignore) : this.main.end()]);
+  }
+
+  private configOf(sql: string, parameters: readonly Parameter[], timeoutMs: number | undefined): QueryConfig {
+    let translated = this.translations.get(sql);
+    if (!translated) {
+      translated = translate(sql, this.address.schema);
+      this.translations.set(sql, translated);
+    }
+    const values = translated.values(parameters);
+    return { text: translated.text, values, types: TYPES, query_timeout: timeoutMs } as QueryConfig;
   }
 
   private beginWaiting(error: unknown): void {

@@ -1,4 +1,5 @@
 // From the SQL and values that both databases share, to what PostgreSQL takes.
+import { digest } from "../core/ids.js";
 import type { Parameter, Row } from "./rows.js";
 
 export const TABLES = ["runs", "journal", "reviews", "records", "outbox", "tallies", "workers"] as const;
@@ -16,6 +17,8 @@ export function qualify(sql: string, schema: string): string {
 
 export interface Translated {
   readonly text: string;
+  /** Made from the text, so that on a connection shared with other programs it can only mean this statement. */
+  readonly name: string;
   values(parameters: readonly Parameter[]): unknown[];
 }
 
@@ -25,7 +28,7 @@ export function translate(sql: string, schema: string): Translated {
   const text = qualify(sql, schema).replace(/\?(::\w+\[\])?/g, (_, cast = "") => `$${isList.push(cast !== "")}${cast}`);
   const bind = (parameter: Parameter, index: number): unknown =>
     isList[index] ? JSON.parse(String(parameter)).map(storable) : storable(parameter);
-  return { text, values: (parameters) => parameters.map(bind) };
+  return { text, name: `surefoot ${digest(text)}`, values: (parameters) => parameters.map(bind) };
 }
 
 const ESCAPE = "\u0001";
