@@ -24,6 +24,7 @@ export class Cipher {
   private readonly keys: ReadonlyMap<string, Buffer>;
   private readonly subkeys = new Map<string, KeyObject>();
   private readonly header: string;
+  private readonly nonce = Buffer.alloc(NONCE_BYTES);
   private count = 0;
 
   constructor(keys: readonly string[]) {
@@ -35,7 +36,7 @@ export class Cipher {
   }
 
   seal(text: string): string {
-    const nonce = Buffer.alloc(NONCE_BYTES);
+    const { nonce } = this;
     nonce.writeUIntBE(++this.count, NONCE_BYTES - 6, 6);
     const cipher = createCipheriv("aes-256-gcm", this.subkey(this.header), nonce);
     return (
