@@ -2,13 +2,9 @@
 import { spawnSync } from "node:child_process";
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { longMessage, longNote, longPdf, messages, note, root } from "./inputs.mjs";
 
-const root = join(import.meta.dirname, "..");
 const folder = mkdtempSync(join(import.meta.dirname, "scratch-"));
-const [, ...samples] = readFileSync(join(root, "examples/support-requests.csv"), "utf8").trim().split("\n");
-const messages = samples.map((line) => line.split(",").slice(2).join(",").replaceAll('"', ""));
-const note = readFileSync(join(root, "examples/documents/clinical/visit-note.txt"), "utf8");
-const prose = (length) => "The patient walks daily, sleeps well and has no new complaints. ".repeat(length / 64);
 
 function file(name, text) {
   writeFileSync(join(folder, name), text);
@@ -20,7 +16,7 @@ function rows(count) {
   return file(`${count}.csv`, ["id,message", ...lines].join("\n"));
 }
 
-const megabyte = () => file("large.json", JSON.stringify({ input: messages.join(" ").repeat(5000).slice(0, 999_000) }));
+const megabyte = () => file("large.json", JSON.stringify({ input: longMessage() }));
 const CASES = {
   help: () => ["--help"],
   "support, one request": () => ["run", "support", messages[0]],
@@ -30,7 +26,8 @@ const CASES = {
   "routing, a 1 MB message": () => ["run", "routing", "--file", megabyte()],
   "routing, 10,000 rows": () => ["run", "routing", "--file", rows(10_000)],
   "extraction, one note": () => ["run", "extraction", "--file", file("note.txt", note)],
-  "extraction, a 1 MB note": () => ["run", "extraction", "--file", file("long.txt", note + prose(960_000))],
+  "extraction, a 1 MB note": () => ["run", "extraction", "--file", file("long.txt", longNote())],
+  "extraction, a 300-page PDF": () => ["run", "extraction", "--file", file("long.pdf", longPdf(300))],
   "extraction, a scan": () => ["run", "extraction", "--file", join(root, "examples/documents/clinical/scan.png")],
   "redact, 10 MB": () => ["redact", file("log.txt", `${messages.join("\n")}\n`.repeat(25_000))],
   "support, 10,000 rows": () => ["run", "support", "--file", rows(10_000)],
