@@ -6,6 +6,9 @@ import { backupDatabase, createEngine } from "surefoot";
 import { FORMAT_VERSION } from "../../dist/stores/sqlite-schema.js";
 import { flows, KEY, MADE_AT } from "./flows.mjs";
 
+// A stored error would otherwise hold the paths of the machine that made the file.
+Error.stackTraceLimit = 0;
+
 async function make(name, encryptionKeys) {
   const scratch = mkdtempSync(join(tmpdir(), "surefoot-fixture-"));
   const database = join(scratch, "live.db");
