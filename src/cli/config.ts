@@ -144,7 +144,9 @@ function aliasesFor(path: string): Record<string, string> {
   }
 }
 
-export function flowNamed({ flows }: Config, name: string, version?: number): Flow {
+/** A child flow is found through its parent, as it needs no place in the config. */
+export function flowNamed(config: Config, name: string, version?: number): Flow {
+  const flows = config.flows.flatMap(withChildren);
   const matching = flows.filter((flow) => flow.name === name);
   const found = matching.find((flow) => flow.version === version) ?? matching.sort((a, b) => b.version - a.version)[0];
   if (found) return found;
@@ -154,4 +156,9 @@ export function flowNamed({ flows }: Config, name: string, version?: number): Fl
     `There is no flow "${name}".`,
     `The flows are: ${names}. Load others with --config.`,
   );
+}
+
+function withChildren(flow: Flow): Flow[] {
+  const children = [...flow.nodes.values()].flatMap((node) => (node.kind === "children" ? node.flows : []));
+  return [flow, ...[...new Set(children)].flatMap(withChildren)];
 }

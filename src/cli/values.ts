@@ -1,5 +1,5 @@
 import { hasCode } from "../core/errors.js";
-import type { ErrorCode } from "../index.js";
+import type { Engine, ErrorCode, Flow } from "../index.js";
 
 /** A value is read as JSON where the field takes that, and as plain text if `use` refuses it with `misfit`. */
 export async function withValue<T>(
@@ -16,6 +16,13 @@ export async function withValue<T>(
     if (!mayBeText) throw error;
     return use(text).catch(() => Promise.reject(error));
   }
+}
+
+/** The flow that this run or request was last on, if the config loads it. */
+export async function flowOfRun(engine: Engine, id: string): Promise<Flow | undefined> {
+  const requestId = id.startsWith("req_") ? id : (await engine.get(id)).requestId;
+  const [run] = await engine.list({ requestId, limit: 1 });
+  return engine.flows.find(({ name, version }) => name === run?.flow && version === run.version);
 }
 
 export function parseJson(text: string): unknown {

@@ -37,3 +37,32 @@ it("takes a run through an event, a fork, a review and a sleep, saying each time
   expect(decided.stdout).toMatch(/It sleeps at "rest" until \d.*worker/s);
   expect((await project.run("graph", "order")).stdout).toMatch(/items#58; pack.*paid#58; event.*rest#58; sleep 7d/s);
 });
+
+const LEASE = `
+import { flow } from "surefoot";
+import { z } from "zod";
+
+const state = z.object({ from: z.date().optional(), signed: z.object({ at: z.date() }).optional() });
+const lease = flow("lease", { input: z.string(), state, output: ({ from, signed }) => [from?.getUTCDate(), signed?.at.getUTCHours()] })
+  .review("check", { show: (s) => s.input, edits: "from" })
+  .event("signed", { into: "signed", timeout: "3d" })
+  .node("file", () => {})
+  .routes("check", { check: { approve: "signed", reject: "RETRY" }, signed: { received: "file" }, file: "SUCCESS" });
+export default { flows: [lease] };
+`;
+
+it("takes ISO text for a Date in an edit, an event and a fork", async () => {
+  const project = new Project({ "surefoot.config.ts": LEASE });
+  const [{ id, requestId, reviewId }] = (await project.json("run", "lease", "flat")).lines;
+  await project.run("reviews", "decide", reviewId, "edit", "--value", "2027-03-05", "--by", "ana");
+  const sent = await project.json("runs", "send", requestId, "signed", '{"at":"2027-03-01T11:00:00+02:00"}');
+  expect(sent.lines).toMatchObject([{ exit: "SUCCESS", output: [5, 9] }]);
+  const forked = await project.json("runs", "fork", id, "--from", "file", "--state", '{"from":"2027-03-07"}');
+  expect(forked.lines).toMatchObject([{ exit: "SUCCESS", output: [7, 9] }]);
+});
+
+it("draws and runs a child flow that the config does not list", async () => {
+  const project = new Project({ "surefoot.config.ts": CONFIG });
+  expect((await project.run("graph", "pack")).stdout).toContain("box");
+  expect((await project.json("run", "pack", "3")).lines).toMatchObject([{ flow: "pack", exit: "SUCCESS" }]);
+});

@@ -1,12 +1,13 @@
 // Commands that move a run on: from an earlier node, or with an event.
 
 import { isPlainObject } from "../../core/freeze.js";
+import { fieldWithDates, withDates } from "../../core/json-dates.js";
 import { type ForkOptions, type Run, SurefootError } from "../../index.js";
 import type { GlobalOptions } from "../config.js";
 import { reportRun } from "../show-run.js";
 import { print } from "../terminal.js";
 import { checkKindOfId } from "../usage.js";
-import { parseJson, withValue } from "../values.js";
+import { flowOfRun, parseJson, withValue } from "../values.js";
 import { inWorkspace } from "../workspace.js";
 import { withMaskedOutput } from "./runs.js";
 
@@ -22,7 +23,8 @@ export function forkRun(id: string, options: GlobalOptions & ForkFlags): Promise
   const { from, by, repeatEffect: repeatEffects, spend, steps, attempts } = options;
   return inWorkspace(options, {}, async (space) => {
     checkKindOfId(id, "run");
-    const state = options.state === undefined ? undefined : fieldsIn(options.state);
+    const fields = options.state === undefined ? undefined : fieldsIn(options.state);
+    const state = fields && (await withDates((await flowOfRun(space.engine, id))?.stateSchema, fields));
     const limits = { spend, steps, attempts };
     const run = await space.engine.fork(id, { from, by, state, repeatEffects, limits, detach: true });
     reportRun(space, await withMaskedOutput(space.engine, run));
@@ -43,7 +45,12 @@ export function sendEvent(
 ): Promise<void> {
   return inWorkspace(options, {}, async (space) => {
     const { engine } = space;
-    const sent = await withValue(text, "invalid_input", (value) => engine.send(id, event, value, { key: options.key }));
+    const flow = await flowOfRun(engine, id);
+    const node = flow?.nodes.get(event);
+    const into = node?.kind === "event" ? node.into : undefined;
+    const sent = await withValue(text, "invalid_input", async (value) =>
+      engine.send(id, event, await fieldWithDates(flow?.stateSchema, into, value), { key: options.key }),
+    );
     if (!space.json) print("The event is stored.\n");
     const run: Run = await engine.advance(sent.id, { detach: true });
     reportRun(space, await withMaskedOutput(engine, run));

@@ -1,3 +1,4 @@
+import { fieldWithDates } from "../../core/json-dates.js";
 import { type Decision, type Engine, type Review, type ReviewFilter, SurefootError } from "../../index.js";
 import type { GlobalOptions } from "../config.js";
 import { pageOfFlow } from "../documents/variant-listing.js";
@@ -5,7 +6,7 @@ import { decideCommand, isOverdue, printReview, whoHas } from "../show-review.js
 import { reportRun } from "../show-run.js";
 import { clip, inert, print, printJson, shortTime, warn } from "../terminal.js";
 import { checkKindOfId } from "../usage.js";
-import { withValue } from "../values.js";
+import { flowOfRun, withValue } from "../values.js";
 import { inWorkspace } from "../workspace.js";
 import { printListing } from "./listing.js";
 import { withMaskedOutput } from "./runs.js";
@@ -92,9 +93,12 @@ export function decideReview(id: string, word: string, options: DecideOptions): 
   return inWorkspace(options, {}, async (space) => {
     const { engine, json } = space;
     checkKindOfId(id, "rev");
-    const review = await withValue(options.value, "invalid_edit", (value) =>
-      engine.reviews.decide(id, { decision, by, note, revision, value }),
-    );
+    const { runId, edits } = await engine.reviews.get(id);
+    const flow = options.value === undefined ? undefined : await flowOfRun(engine, runId);
+    const review = await withValue(options.value, "invalid_edit", async (json) => {
+      const value = await fieldWithDates(flow?.stateSchema, edits, json);
+      return engine.reviews.decide(id, { decision, by, note, revision, value });
+    });
     const recorded = `Recorded: ${decision}, by ${clip(by, 200)}.`;
     if (!json && review.status === "open") {
       print(`${recorded} Nothing happens until a second person agrees.\n`);

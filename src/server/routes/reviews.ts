@@ -1,3 +1,4 @@
+import { fieldWithDates } from "../../core/json-dates.js";
 import { isSamePerson } from "../../core/people.js";
 import type { Review } from "../../index.js";
 import { previewOf } from "../../notify/index.js";
@@ -6,7 +7,6 @@ import { queuesClosedTo, queuesHiddenFrom } from "../access/queues.js";
 import { listTokens } from "../access/tokens.js";
 import { mayActAs } from "../access/users.js";
 import type { ReviewDetail, User } from "../api.js";
-import { fieldWithDates } from "../dates.js";
 import { asRefusal, HttpError } from "../errors.js";
 import { flowOf } from "../flow-info.js";
 import { pageOf } from "../page.js";

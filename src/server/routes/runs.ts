@@ -1,8 +1,8 @@
 import type { Context } from "hono";
+import { fieldWithDates, withDates } from "../../core/json-dates.js";
 import { type Engine, type Run, SurefootError } from "../../index.js";
 import { RunAccess } from "../access/run-access.js";
 import type { FlowInfo, User } from "../api.js";
-import { fieldWithDates, withDates } from "../dates.js";
 import { asRefusal, HttpError } from "../errors.js";
 import { describeFlows, flowOf } from "../flow-info.js";
 import type { Router } from "../router.js";
