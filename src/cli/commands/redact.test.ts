@@ -20,6 +20,31 @@ describe("surefoot redact", () => {
     expect(stdout === `order_id;note;total\r\n${row("[ACCOUNT_ID]", "[EMAIL]")}`).toBe(true);
   });
 
+  it.each([
+    ["a dated title", "Exported:,2026-03-01\n\ndob,address 1,account_number\n"],
+    ["a title wider than the table", "Report by,Finance,for,March\ndob,town,account_number\n"],
+    ["notes as wide as the table", "Rows:,,1\nPage:,,1\ndob,town,account_number\n"],
+    ["a row with more cells than the headings", "dob,,account_number,\nunknown,call,none,again\n"],
+  ])("finds the headings in spite of %s", async (_, top) => {
+    const { stdout } = await redacted("a.csv", `${top}1980-03-25,,88231145\n`);
+    expect(stdout.split("\n").at(-2)).toBe("[BIRTH_DATE],,[ACCOUNT_ID]");
+  });
+
+  it("finds the headings of a table that is shorter than the notes above it", async () => {
+    const top = `${"A note\n".repeat(5)}site,password\n`;
+    expect((await redacted("a.csv", `${top}shop,sunshine\n`)).stdout).toBe(`${top}shop,[SECRET]\n`);
+  });
+
+  it("does not take a category for a heading", async () => {
+    const table = "n,category\n1,password\n2,printer\n";
+    expect((await redacted("a.csv", table)).stdout).toBe(table);
+  });
+
+  it("says so when it reads a tab-separated table as text", async () => {
+    expect((await redacted("a.txt", "town\tdob\nLeeds\t1980-03-25\n")).stderr).toContain("rename it to .tsv");
+    expect((await redacted("a.txt", "Steps:\n\tone\n\ttwo\n")).stderr).toBe("");
+  });
+
   it("keeps JSON valid and its long numbers exact", async () => {
     const { stdout } = await redacted(
       "a.jsonl",

@@ -2,9 +2,10 @@
 import { extname } from "node:path";
 import { redact, redactValue, type Span } from "../../index.js";
 import type { GlobalOptions } from "../config.js";
+import { headingRows } from "../input/heading-rows.js";
 import { readChunks } from "../input/lines.js";
 import { badFile, LIMITS } from "../input/source.js";
-import { inert } from "../terminal.js";
+import { inert, warn } from "../terminal.js";
 
 interface Edit extends Span {
   readonly replacement: string;
@@ -14,12 +15,18 @@ interface Edit extends Span {
 type Format = (text: string, isLast: boolean) => { length: number; edits: Edit[] };
 
 const BLOCK = 256 * 1024;
+const SAMPLE_ROWS = 50;
+/** Spreadsheets save tab-separated tables as .txt, but so are forms laid out, whose labels stand beside the values. */
+const TABBED_ROWS = /^[^\t\r\n]+\t.*\r?\n[^\t\r\n]+\t/m;
 
 export async function redactFile(path: string, { json }: GlobalOptions): Promise<void> {
   const format = formatOf(path);
   let pending = "";
   let offset = 0;
   const flush = async (isLast: boolean): Promise<void> => {
+    if (format === prose && offset === 0 && TABBED_ROWS.test(pending.slice(0, BLOCK))) {
+      warn(`${path} is read as text. If it is a table, rename it to .tsv, so that its headings count as labels.`);
+    }
     const { length, edits } = format(pending, isLast);
     const shifted = (edit: Edit): Edit => ({ ...edit, start: edit.start + offset, end: edit.end + offset });
     const lines = (): string => edits.map((edit) => `${JSON.stringify(shifted(edit))}\n`).join("");
@@ -95,6 +102,12 @@ function maskedUnder(label: string, value: string | number | bigint): string | u
   return masked === value ? undefined : String(masked);
 }
 
+/** Each label masks what the ones before it have left. */
+function maskedUnderAll([first = "", ...others]: readonly string[], value: string): string | undefined {
+  const masked = [first, ...others].reduce((text, label) => maskedUnder(label, text) ?? text, value);
+  return masked === value ? undefined : masked;
+}
+
 function editOf(start: number, original: string, replacement: string): Edit {
   const type = /\[([A-Z_]+)\]/.exec(replacement)?.[1] ?? "REDACTED";
   return { start, end: start + original.length, type, replacement };
@@ -146,11 +159,13 @@ function jsonLines(path: string): Format {
 
 function table(path: string): Format {
   let cells: RegExp | undefined;
-  let headings: string[] = [];
+  let headingsAt: Set<number> | undefined;
+  const headings: string[][] = [];
   let row: string[] = [];
   let rowNumber = 1;
   return (text, isLast) => {
     cells ??= cellPattern(separatorOf(text));
+    headingsAt ??= headingRows(openingRows(text, cells));
     const edits: Edit[] = [];
     let length = 0;
     for (const { 0: whole, 1: space = "", 2: quoted, 3: bare = "", 4: ending = "", index } of text.matchAll(cells)) {
@@ -162,22 +177,29 @@ function table(path: string): Format {
           "Close it, and double any quote inside the cell.",
         );
       const value = quoted?.replaceAll('""', '"') ?? bare;
-      const masked = value === "" ? undefined : maskedUnder(headings[row.length] ?? "", value);
+      const labels = headings.flatMap((heading) => heading[row.length] || []);
+      const masked = value === "" ? undefined : maskedUnderAll(labels, value);
       const start = index + space.length + Number(quoted !== undefined);
       if (masked !== undefined)
         edits.push(editOf(start, quoted ?? bare, quoted ? masked.replaceAll('"', '""') : masked));
       length = index + whole.length;
       row.push(value.trim());
       if (!/[\r\n]/.test(ending)) continue;
-      // A title above the table fills fewer cells than the headings do.
-      const isFuller = row.filter(Boolean).length > headings.filter(Boolean).length;
-      if (isFuller && (headings.filter(Boolean).length < 2 || (rowNumber < 10 && !/\d/.test(row.join()))))
-        headings = row;
+      if (headingsAt.has(rowNumber - 1)) headings.unshift(row);
       row = [];
       rowNumber++;
     }
     return { length, edits };
   };
+}
+
+function openingRows(text: string, cells: RegExp): string[][] {
+  const rows: string[][] = [[]];
+  for (const { 2: quoted, 3: bare = "", 4: ending = "" } of text.matchAll(cells)) {
+    rows.at(-1)?.push((quoted ?? bare).trim());
+    if (/[\r\n]/.test(ending) && rows.push([]) > SAMPLE_ROWS) break;
+  }
+  return rows;
 }
 
 function cellPattern(separator: string): RegExp {
@@ -189,7 +211,7 @@ function separatorOf(text: string): string {
   const rows = text
     .slice(0, BLOCK)
     .replace(/"[^"]*"/g, "")
-    .split(/[\r\n]+/, 50);
+    .split(/[\r\n]+/, SAMPLE_ROWS);
   const agreement = (mark: string): number => {
     const widths = rows.map((row) => row.split(mark).length).filter((width) => width > 1);
     return Math.max(0, ...widths.map((width) => widths.filter((other) => other === width).length));

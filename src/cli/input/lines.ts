@@ -9,7 +9,7 @@ export interface Line extends Place {
 }
 
 const LINE_BREAK = /\r\n|\r|\n/;
-const SAVE_AS_UTF8 = 'Save it as UTF-8 (in Excel, "CSV UTF-8" or .xlsx).';
+const SAVE_AS_UTF8 = 'Save it as UTF-8 (in Excel, "CSV UTF-8").';
 
 export async function* readChunks(path: string): AsyncGenerator<{ text: string; bytesRead: number }> {
   const decoder = new TextDecoder("utf-8", { fatal: true });
