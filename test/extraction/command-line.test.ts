@@ -85,3 +85,23 @@ test("a plain decision knows the user's schema, and the export keeps text as tex
   ]);
   expect((await project.json("export", "extraction-bill", "--training")).lines).toMatchObject([{ kind: "corrected" }]);
 });
+
+test("a registry's dates of birth are checked, or it is said that they are not", async () => {
+  const withHeading = (heading) =>
+    new Project({
+      "note.txt": HEAD,
+      "p.csv": `Patient No.,Name,${heading}\nP-1001,Test Patient One,1999-01-01\n`,
+    }).json(...["run", "extraction", "--file", "note.txt", "--patients", "p.csv"]);
+  const [known, unknown] = await Promise.all([withHeading("Birthday"), withHeading("Geboren")]);
+  expect([known.lines[0].status, known.stderr.includes("only IDs and names")]).toEqual(["waiting", false]);
+  expect([unknown.lines[0].status, unknown.stderr.includes("only IDs and names")]).toEqual(["done", true]);
+});
+
+test.each([
+  ["number", "is not described by an object"],
+  [{ type: "number", "x-sensitive": "true" }, "has a wrong x-sensitive"],
+])("a schema whose field is %j is refused", async (total, fault) => {
+  const project = new Project({ "s.json": JSON.stringify({ properties: { total } }), "bill.txt": "Total: 12" });
+  const { stderr } = await project.run("run", "extraction", "--file", "bill.txt", "--schema", "s.json");
+  expect(stderr).toContain(`"total" in s.json ${fault}`);
+});

@@ -8,7 +8,8 @@ import {
   SurefootError,
 } from "../../index.js";
 import { type GlobalOptions, loadConfig } from "../config.js";
-import { checkTextFile, readLines } from "../input/lines.js";
+import { parseDocument } from "../input/json.js";
+import { checkTextFile, readHead, readLines } from "../input/lines.js";
 import { badFile, checkSize, LIMITS, TOO_LONG } from "../input/source.js";
 import { clip, inert, print, printJson, printTable, toJson, warn } from "../terminal.js";
 import { inWorkspace } from "../workspace.js";
@@ -109,6 +110,13 @@ async function* itemsOf(
   if (!stats?.isFile()) throw badFile(`There is no file at ${path}.`, "Check the path.");
   checkSize(path, stats.size, mostBytes, "Use a random part of it.");
   await checkTextFile(path, stats.size);
+  if ((await readHead(path)).join("").trimStart().startsWith("[")) {
+    checkSize(path, stats.size, LIMITS.jsonBytes, "Save it as JSON Lines, which is streamed.");
+    for (const [index, item] of ((await parseDocument(path)) as Recorded[]).entries()) {
+      yield { item, place: `Item ${index + 1} of ${path}`, row: index + 1 };
+    }
+    return;
+  }
   for await (const { text, row } of readLines(path)) {
     const place = `Line ${row} of ${path}`;
     if (text.length > LIMITS.rowCharacters) throw badFile(`${place} cannot be read.`, TOO_LONG);
@@ -120,6 +128,6 @@ function parse(text: string, place: string): Recorded {
   try {
     return JSON.parse(text);
   } catch (cause) {
-    throw badFile(`${place} is not JSON.`, "Give one JSON object a line.", { cause });
+    throw badFile(`${place} is not JSON.`, "Give one JSON object a line, or a JSON array of them.", { cause });
   }
 }

@@ -24,6 +24,11 @@ it("trains a model that a flow can route with", async () => {
   expect((await project.json("run", "routing", "where is my parcel")).lines[0].output.answer).toBe("On its way.");
 });
 
+it("takes labels that differ only in case and in what parts their words for one", async () => {
+  const project = new Project({ "a.csv": "text,label\nfee,late fee\ncharge,Late_Fee\nfine,late-fee\nparcel,delivery" });
+  expect((await project.json("train", "a.csv", "--out", "m.bin")).lines[0].labels).toEqual(["delivery", "late fee"]);
+});
+
 it.each([
   ["text,team", "m.bin", "Name their column with --label"],
   ["text,label", "a.csv", "exists and is not a saved classifier"],

@@ -82,10 +82,13 @@ function examplesIn(rows: readonly Row[], file: string, { label: chosen }: Train
   if (filled.length > 1 && column !== "label") {
     throw badFile(`${file} has ${listed(filled)}, any of which could be the label.`, "Choose one with --label.");
   }
-  // Typed by hand, "Billing" and "billing " are one label.
+  // Typed by hand, "Late fee" and "late_fee " are one label.
   const spellings = new Map<string, string>();
   const examples = rows.flatMap(({ text = "", [column]: given = "" }) => {
-    const key = given?.trim().toLowerCase().replace(/\s+/g, " ");
+    const key = given
+      ?.trim()
+      .toLowerCase()
+      .replace(/[\s_-]+/g, " ");
     if (!key || !/[\p{L}\p{N}]/u.test(text ?? "")) return [];
     if (!spellings.has(key)) spellings.set(key, given.trim());
     return [{ text, label: spellings.get(key) as string }];

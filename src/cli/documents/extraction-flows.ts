@@ -82,6 +82,12 @@ async function readSchema(path: string): Promise<Record<string, unknown>> {
     if (syscall) throw badFile(`${path} cannot be opened (${code}).`, "Check --schema.", { cause });
     throw badFile(`${path} is not JSON in UTF-8 (${message}).`, remedy, { cause });
   }
-  if (isPlainObject(schema)) return schema;
-  throw badFile(`${path} does not hold a JSON object.`, remedy);
+  if (!isPlainObject(schema)) throw badFile(`${path} does not hold a JSON object.`, remedy);
+  for (const [field, property] of Object.entries(schema.properties ?? {})) {
+    if (!isPlainObject(property)) throw badFile(`"${field}" in ${path} is not described by an object.`, remedy);
+    // Ignoring "true" in quotes would leave the field unmasked.
+    const keyword = ["x-inferred", "x-sensitive"].find((name) => typeof (property[name] ?? false) !== "boolean");
+    if (keyword) throw badFile(`"${field}" in ${path} has a wrong ${keyword}.`, "Write true or false, without quotes.");
+  }
+  return schema;
 }

@@ -4,18 +4,19 @@ import type { Registry } from "../../index.js";
 import { readInputs } from "../input/read-inputs.js";
 import { inputShape } from "../input/shape.js";
 import { badFile } from "../input/source.js";
+import { warn } from "../terminal.js";
 
 type Row = Readonly<Record<string, string | undefined>>;
 type Patients = ReadonlyMap<string, Row>;
 
 /** The column names that are understood, the likelier first. Case, spaces and underscores do not matter. */
 const COLUMNS = {
-  id: ["patient_id", "mrn", "medical_record_number", "patient_number", "id"],
+  id: ["patient_id", "mrn", "medical_record_number", "patient_number", "patient_no", "id"],
   name: ["patient_name", "name", "full_name", "patient"],
   first: ["first_name", "given_name", "forename"],
   middle: ["middle_name"],
   last: ["last_name", "family_name", "surname"],
-  birth: ["date_of_birth", "dob", "birth_date"],
+  birth: ["date_of_birth", "dob", "birth_date", "birthday", "born"],
 };
 const REMEDY = "Give a table with the columns patient_id and name, and date_of_birth if you have it.";
 
@@ -54,6 +55,10 @@ async function readPatients(path: string): Promise<Patients> {
       throw badFile(`${place} gives an earlier row's ID to another patient.`, "Correct one of them.");
     }
     patients.set(keyOf(id), patient);
+  }
+  // A heading that is not understood would switch the check off unseen.
+  if (![...patients.values()].some((patient) => patient.date_of_birth)) {
+    warn(`${path} gives no date_of_birth, so only IDs and names are checked.`);
   }
   return patients;
 }

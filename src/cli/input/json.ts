@@ -50,7 +50,7 @@ function parseLine(text: string): unknown {
   return value;
 }
 
-async function parseDocument(path: string): Promise<unknown> {
+export async function parseDocument(path: string): Promise<unknown> {
   let text = "";
   for await (const chunk of readChunks(path)) text += chunk.text;
   try {

@@ -40,7 +40,7 @@ export function addOperations(program: Command): void {
     .action(async (file, _, self) => (await import("../commands/train.js")).train(file, self.optsWithGlobals()));
   program
     .command("calibrate <file>")
-    .description("certify what may be accepted alone, from a .jsonl file of recorded outputs and right answers")
+    .description("certify what may be accepted alone, from a JSON file of recorded outputs and right answers")
     .option("--budget <share>", "the share of accepted answers that may be wrong, such as 0.05", share)
     .option("--apply <file>", "print what the policy makes of each item of this file")
     .addOption(new Option("--into <chain>", "give the labels to a chain of the config file").conflicts("apply"))
