@@ -1,6 +1,6 @@
 import type { Mapping } from "./columns.js";
-import { filledCount, isSentence } from "./header.js";
-import { isIdentifierName, quoted } from "./names.js";
+import { filledCount } from "./header.js";
+import { isIdentifierName, isSentence, quoted } from "./names.js";
 import type { TableRow } from "./source.js";
 import { badInput } from "./source.js";
 

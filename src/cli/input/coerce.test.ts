@@ -63,3 +63,16 @@ it("keeps an id's digits or refuses it", () => {
   expect([42, "007"].map((id) => as(z.string(), id, "customer_id"))).toEqual(["42", "007"]);
   for (const id of [2 ** 60, "1.23457E+15"]) expect(() => as(z.string(), id, "customer_id")).toThrow("lost digits");
 });
+
+it.each(["The pipe burst at night, floor ruined", "Cover 1,000", "1,200"])("does not cut %s at its comma", (text) => {
+  expect(() => as(z.array(z.string()), text)).toThrow("could be one item or 2");
+  expect(as(z.array(z.string()), `${text};`)).toEqual([text]);
+});
+
+it("cuts short items at commas, unless the table's numbers may have decimal commas", () => {
+  const numbers = inputShape(z.array(z.number()));
+  expect(as(z.array(z.string()), "red wine, E11.9,1001,1002")).toEqual(["red wine", "E11.9", "1001", "1002"]);
+  expect(coerce("12,5", numbers, "field")).toEqual([12, 5]);
+  expect(() => coerce("12,5", numbers, "field", { decimalMark: "unsure" })).toThrow("could be one item or 2");
+  expect(coerce("1.200; 12,5", numbers, "field", { decimalMark: "," })).toEqual([1200, 12.5]);
+});

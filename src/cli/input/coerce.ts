@@ -1,5 +1,6 @@
 import { SurefootError } from "../../index.js";
 import { type DateOrder, readDate } from "./dates.js";
+import { splitList } from "./lists.js";
 import { isIdentifierName, quoted } from "./names.js";
 import { type DecimalMark, readNumber } from "./numbers.js";
 import { ANY, type InputShape } from "./shape.js";
@@ -38,7 +39,7 @@ export function coerce(value: unknown, shape: InputShape, name: string, habits: 
     if (shape.nullable) return null;
     return shape.type === "any" ? value : undefined;
   }
-  if (Array.isArray(value)) return value.map((item) => coerce(item, shape.items ?? ANY, name) ?? item);
+  if (Array.isArray(value)) return value.map((item) => coerce(item, shape.items ?? ANY, name, habits) ?? item);
   if (isRecord(value)) return coerceFields(value, shape, name);
   let read: unknown;
   try {
@@ -47,7 +48,7 @@ export function coerce(value: unknown, shape: InputShape, name: string, habits: 
     if (!(error instanceof SurefootError)) throw error;
     throw badInput(`${name}: ${error.message.slice(0, -error.remedy.length - 1)}`, error.remedy);
   }
-  return Array.isArray(read) || isRecord(read) ? coerce(read, shape, name) : read;
+  return Array.isArray(read) || isRecord(read) ? coerce(read, shape, name, habits) : read;
 }
 
 function coerceFields(record: Record<string, unknown>, shape: InputShape, name: string): unknown {
@@ -80,7 +81,7 @@ function coerceScalar(value: unknown, shape: InputShape, name: string, habits: H
     if (YES.test(text) || NO.test(text)) return YES.test(text);
     throw badInput(`${quoted(text)} is neither yes nor no.`, "Write true or false.");
   }
-  if (type === "object" || type === "array") return readStructure(text, shape);
+  if (type === "object" || type === "array") return readStructure(text, shape, habits);
   if (type === "bigint") return /^-?\d+$/.test(text) ? BigInt(text) : text;
   // In a whole number, the comma of 1,200 can only group thousands, while 1.200 may be a mistake.
   const wholeNumberMark = text.includes(",") ? "." : "unsure";
@@ -112,7 +113,7 @@ function lostDigits(text: string): SurefootError {
   return badInput(`${text} was stored as a number and has lost digits.`, "Export it again as text.");
 }
 
-function readStructure(text: string, { type, items = ANY }: InputShape): unknown {
+function readStructure(text: string, { type, items = ANY }: InputShape, habits: Habits): unknown {
   const parsed = parseJson(text);
   if (type === "array" ? Array.isArray(parsed) : isRecord(parsed)) return parsed;
   if (type === "object" || items.type === "object" || /^[[{]/.test(text)) {
@@ -120,6 +121,5 @@ function readStructure(text: string, { type, items = ANY }: InputShape): unknown
       type === "object" ? '{"name": "value"}' : items.type === "object" ? '[{"name": "value"}]' : '["a", "b"]';
     throw badInput(`${quoted(text)} is not a JSON ${type}.`, `Write it like ${example}, or leave it empty.`);
   }
-  const separator = ["\n", ";", "|"].find((mark) => text.includes(mark)) ?? ",";
-  return text.split(separator).flatMap((item) => item.trim() || []);
+  return splitList(text, items, habits.decimalMark);
 }

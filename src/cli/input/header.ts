@@ -1,4 +1,5 @@
 import { isBlank, mapColumns } from "./columns.js";
+import { isSentence } from "./names.js";
 import type { InputShape } from "./shape.js";
 import type { Table, TableRow } from "./source.js";
 import { badFile, type ReadOptions } from "./source.js";
@@ -83,8 +84,4 @@ export function findHeader(
 
 function isProse(cell: string): boolean {
   return cell.startsWith(" ") || isSentence(cell);
-}
-
-export function isSentence(cell: string): boolean {
-  return cell.trim().split(/\s+/, 4).length === 4;
 }

@@ -20,6 +20,10 @@ export const isSubjectName = (name: string): boolean => SUBJECT.test(plainName(n
 export const isRowIdName = (name: string): boolean => ROW_ID.test(plainName(name));
 export const isIdentifierName = (name: string): boolean => /(?:^|[_\s-])id$/i.test(name) || /[a-z]I[dD]$/.test(name);
 
+export function isSentence(cell: string): boolean {
+  return cell.trim().split(/\s+/, 4).length === 4;
+}
+
 const NAMES_SHOWN = 12;
 const CHARACTERS_SHOWN = 40;
 

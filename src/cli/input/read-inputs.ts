@@ -1,8 +1,9 @@
 import { access, constants, stat } from "node:fs/promises";
 import { extname } from "node:path";
-import { findHeader, isSentence } from "./header.js";
+import { findHeader } from "./header.js";
 import { readJson } from "./json.js";
 import { checkTextFile, readHead } from "./lines.js";
+import { isSentence } from "./names.js";
 import type { InputShape } from "./shape.js";
 import { badFile, checkSize, type InputRow, LIMITS, type ReadOptions } from "./source.js";
 import { readText } from "./text.js";
