@@ -104,3 +104,16 @@ test("coverage adds up across engines, and tells apart decisions that lead the s
   await engine.clock.advance("5h");
   expect(untaken()).toEqual(["reject", "escalate", "request_more_info"]);
 });
+
+test("an answer that the engine refuses fails the call, once", async () => {
+  const reviewer = scriptedReviewer(["approve", { decision: "approve", by: "clerk" }]);
+  const engine = await open(gate(), { reviewer, queues: { default: { reviewers: ["clerk"] } } });
+  await expect(engine.run("gate", 10)).rejects.toThrow(/refused: .* is not a reviewer of the queue "default"/);
+  expect((await engine.run("gate", 11)).exit).toBe("SUCCESS");
+});
+
+test("takes a config file's export, and still refuses a mistyped option", async () => {
+  const engine = await open(gate(), { chains: [], server: { startable: ["gate"] }, database: "live.db" });
+  expect((await engine.run("gate", 1)).exit).toBe("SUCCESS");
+  await expect(open(gate(), { queue: {} })).rejects.toThrow('no option "queue"');
+});

@@ -1,5 +1,6 @@
 import { createEngine, type Engine, type EngineOptions, type Reviewer, SurefootError } from "../index.js";
 import { type Clock, clockOver } from "./clock.js";
+import type { Drafts } from "./commits.js";
 import { routeRecorder } from "./coverage.js";
 import { Faults } from "./faults.js";
 
@@ -27,20 +28,26 @@ const WORKING = {
 
 /** A real engine on a database in memory, with a clock that the test moves. */
 export async function testEngine(options: TestEngineOptions): Promise<TestEngine> {
-  const { now = new Date(), reviewer } = options ?? {};
+  // A config file's export may be given as it is, with the keys that only the command line reads.
+  const { server: _server, chains: _chains, ...given } = { server: undefined, chains: undefined, ...options };
+  const { now = new Date(), reviewer } = given;
   const time = { now: typeof now?.getTime === "function" ? now.getTime() : Number.NaN };
   if (Number.isNaN(time.now))
     throw new SurefootError("invalid_option", "now is not a valid Date.", "Give the time at which the clock starts.");
   const faults = new Faults();
+  const recordRoutes = routeRecorder();
   const engine = await faults.during(() =>
     createEngine({
       onError: faults.add,
-      ...options,
+      ...given,
       reviewer: typeof reviewer === "function" ? reporting(reviewer, faults) : reviewer,
       database: ":memory:",
       worker: true,
       now: () => time.now,
-      onCommit: routeRecorder(),
+      onCommit(moment, drafts) {
+        recordRoutes(moment, drafts);
+        if (moment === "after") reportRefusals(drafts, faults);
+      },
     }),
   );
   for (const [name, optionsAt] of Object.entries(WORKING)) guard(engine, name, faults, optionsAt);
@@ -69,4 +76,13 @@ function reporting(reviewer: Reviewer, faults: Faults): Reviewer {
       throw error;
     }
   };
+}
+
+/** So must an answer that the engine refuses, such as an edit that does not fit. */
+function reportRefusals(drafts: Drafts, faults: Faults): void {
+  for (const entry of drafts.flatMap(({ entries }) => entries)) {
+    if (entry.type !== "unanswered" || entry.reason !== "reviewer_failed") continue;
+    const problem = `The reviewer's answer was refused: ${entry.error?.message}`;
+    faults.add(new SurefootError("invalid_option", problem, "Correct the answer in the test."));
+  }
 }
