@@ -15,6 +15,33 @@ const order = flow("order", { input: z.string(), state })
   .sleep("rest", "7d")
   .routes("items", { items: "book", book: "rest", rest: "SUCCESS" });
 
+const vendor = flow("vendor", { input: z.object({ start: z.date() }), state })
+  .map("certs", pack, { inputs: () => [1], merge: () => {} })
+  .review("terms", { show: (s) => s.n })
+  .event("signed", { into: "n", timeout: "7d" })
+  .node("open", () => {})
+  .routes("certs", {
+    certs: "terms",
+    terms: { approve: "signed", reject: "SUCCESS" },
+    signed: { received: "open", timeout: "RETRY" },
+    open: "SUCCESS",
+  });
+
+it("says how to write a date, and draws whole a route that passes outside the nodes", async () => {
+  const browser = await launch();
+  const site = await openSite(browser, [vendor]);
+  onTestFinished(() => site.close().finally(() => browser.close()));
+  const page = await site.signIn("root", { roles: ["admin"], at: "/new" });
+  await page.getByPlaceholder("YYYY-MM-DDThh:mm:ssZ").fill("2027-03-01T09:00:00Z");
+  await page.getByRole("button", { name: "Send request" }).click();
+  const { drawn, shown } = await page.locator("svg.graph").evaluate((svg) => {
+    const [drawn, shown] = [svg.getBBox(), svg.viewBox.baseVal].map(({ x, width }) => [x, x + width]);
+    return { drawn, shown };
+  });
+  expect(drawn[0]).toBeGreaterThanOrEqual(shown[0]);
+  expect(drawn[1]).toBeLessThanOrEqual(shown[1]);
+});
+
 it("links a parent and its children, and continues an escalated run", async () => {
   const browser = await launch();
   const site = await openSite(browser, [order]);

@@ -13,6 +13,11 @@ export interface InputProps {
   onChange: (value: unknown) => void;
 }
 
+const SPELLINGS = new Map<string | undefined, string>([
+  ["date", "YYYY-MM-DD"],
+  ["date-time", "YYYY-MM-DDThh:mm:ssZ"],
+]);
+
 export function TextInput({ id, shape, value, roomy, onChange }: InputProps): ReactNode {
   return (
     <textarea
@@ -20,7 +25,7 @@ export function TextInput({ id, shape, value, roomy, onChange }: InputProps): Re
       dir="auto"
       rows={roomy ? 5 : 1}
       className={roomy ? "roomy" : undefined}
-      placeholder={shape.format === "date" ? "YYYY-MM-DD" : undefined}
+      placeholder={SPELLINGS.get(shape.format)}
       value={String(value ?? "")}
       onChange={(event) => onChange(event.target.value || undefined)}
       onKeyDown={(event) => {

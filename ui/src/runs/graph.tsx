@@ -10,6 +10,7 @@ interface Point {
 }
 
 interface Layout {
+  left: number;
   width: number;
   height: number;
   boxes: (FlowInfo["nodes"][number] & Point & { width: number })[];
@@ -17,10 +18,11 @@ interface Layout {
 }
 
 const HEIGHT = 32;
+const MARGIN = 6;
 const LETTER_WIDTH = 6.8;
 
 export function Graph({ flow, path }: { flow: FlowInfo; path: readonly string[] }): ReactNode {
-  const { width, height, boxes, lines } = useMemo(() => layOut(flow), [flow]);
+  const { left, width, height, boxes, lines } = useMemo(() => layOut(flow), [flow]);
   const isTaken = ({ from, to }: Layout["lines"][number]): boolean =>
     path.some((name, step) => name === from && path[step + 1] === to);
   return (
@@ -28,7 +30,7 @@ export function Graph({ flow, path }: { flow: FlowInfo; path: readonly string[] 
       className="graph"
       role="img"
       aria-label={`Path taken: ${path.map(placeName).join(", ")}`}
-      viewBox={`0 0 ${width} ${height}`}
+      viewBox={`${left} 0 ${width} ${height}`}
       width={width}
     >
       <defs>
@@ -94,7 +96,7 @@ function textOf({ name, caption }: { name: string; caption?: string }): string {
 
 function layOut({ nodes, arrows }: FlowInfo): Layout {
   const graph = new dagre.graphlib.Graph();
-  graph.setGraph({ ranksep: 28, nodesep: 18, edgesep: 14, marginx: 6, marginy: 6 });
+  graph.setGraph({ ranksep: 28, nodesep: 18, edgesep: 14, marginx: MARGIN, marginy: MARGIN });
   // Names are prefixed, because the library keeps them as the keys of plain objects.
   for (const node of nodes)
     graph.setNode(`.${node.name}`, { width: textOf(node).length * LETTER_WIDTH + 26, height: HEIGHT });
@@ -106,11 +108,19 @@ function layOut({ nodes, arrows }: FlowInfo): Layout {
   }
   dagre.layout(graph);
   const { width = 0, height = 0 } = graph.graph();
+  const lines: Layout["lines"] = [...pairs.values()].map((pair) => ({
+    ...pair,
+    points: graph.edge(`.${pair.from}`, `.${pair.to}`).points,
+  }));
+  // The library measures the boxes only, and a line may pass outside them.
+  const bends = lines.flatMap(({ points }) => points.map(({ x }) => x));
+  const left = Math.min(0, ...bends.map((x) => x - MARGIN));
   return {
-    width,
+    left,
+    width: Math.max(width, ...bends.map((x) => x + MARGIN)) - left,
     height,
     boxes: nodes.map((node) => ({ ...graph.node(`.${node.name}`), ...node })),
-    lines: [...pairs.values()].map((pair) => ({ ...pair, points: graph.edge(`.${pair.from}`, `.${pair.to}`).points })),
+    lines,
   };
 }
 
