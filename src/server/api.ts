@@ -236,6 +236,8 @@ export interface RunDetail extends RunRow, RunStanding {
   /** The latest 200 runs that this one started. Empty for someone who is only a submitter. */
   readonly children: readonly RunRow[];
   readonly mayReply: boolean;
+  /** For whoever may reply: the masked notes with which reviewers asked for more. */
+  readonly questions: readonly string[];
   readonly mayCancel: boolean;
   readonly mayFork: boolean;
   readonly forkOf?: string;

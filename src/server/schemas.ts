@@ -161,6 +161,7 @@ export const runDetail = run.extend({
   linked: z.array(run),
   children: z.array(run),
   mayReply: z.boolean(),
+  questions: z.array(text),
   mayCancel: z.boolean(),
   mayFork: z.boolean(),
   forkOf: text.optional(),

@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished } from "vitest";
 import { z } from "zod";
 import { flow } from "../../src/index.js";
-import { launch, openSite, violations } from "../ui/site.js";
+import { decide, launch, openSite, violations } from "../ui/site.js";
 
 const state = z.object({ n: z.number().default(0) });
 const pack = flow("pack", { input: z.number(), state })
@@ -58,4 +58,24 @@ it("links a parent and its children, and continues an escalated run", async () =
   await page.getByRole("link", { name: "The run it continues" }).waitFor();
   await page.getByText("Rest (sleep 7d)").waitFor();
   expect([await violations(page), site.faults]).toEqual([[], []]);
+});
+
+it("names a flow without its hash, and shows the requester what a child's reviewer asked", async () => {
+  const scan = flow("extraction-1a2b3c4d", { input: z.string(), state })
+    .review("check", { show: (s) => s.input })
+    .routes("check", { check: { approve: "SUCCESS", reject: "SUCCESS" } });
+  const file = flow("file", { input: z.string(), state })
+    .subflow("read", scan, { input: (s) => s.input, merge: () => {} })
+    .routes("read", { read: "SUCCESS" });
+  const browser = await launch();
+  const site = await openSite(browser, [file]);
+  onTestFinished(() => site.close().finally(() => browser.close()));
+  const requester = await site.signIn("shop", { roles: ["submitter"], at: "/new" });
+  await requester.getByRole("textbox").fill("One page");
+  await requester.getByRole("button", { name: "Send request" }).click();
+  const reviewer = await site.signIn("ana");
+  await reviewer.getByText("One page").first().click();
+  await reviewer.getByRole("link", { name: "Extraction run" }).waitFor();
+  await decide(reviewer, "Ask for more", "Where is the second page?");
+  expect(await requester.getByText("A reviewer asks").innerText()).toContain("Where is the second page?");
 });

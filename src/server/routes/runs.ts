@@ -5,6 +5,7 @@ import { RunAccess } from "../access/run-access.js";
 import type { FlowInfo, User } from "../api.js";
 import { asRefusal, HttpError } from "../errors.js";
 import { describeFlows, flowOf } from "../flow-info.js";
+import { questionsOf } from "../questions.js";
 import type { Router } from "../router.js";
 import { feedOf, hasEnded, standingOf } from "../run-feed.js";
 import * as schemas from "../schemas.js";
@@ -186,6 +187,7 @@ async function detailOf(engine: Engine, run: Run, access: RunAccess): Promise<ob
   const linked = (await engine.list({ requestId: run.requestId })).reverse();
   const spans = await engine.spans(run.id);
   const visited = spans.filter(({ parentId }) => parentId === undefined).map(({ name }) => name);
+  const mayReply = mayChange && run.exit === "RETRY" && linked.at(-1)?.id === run.id;
   return {
     ...linked.find(({ id }) => id === run.id),
     ...standingOf(run),
@@ -198,7 +200,8 @@ async function detailOf(engine: Engine, run: Run, access: RunAccess): Promise<ob
     history: mayInspect ? await engine.history(run.id) : [],
     linked,
     children: mayInspect ? (await access.list({ parentId: run.id, limit: MOST_CHILDREN })).items : [],
-    mayReply: mayChange && run.exit === "RETRY" && linked.at(-1)?.id === run.id,
+    mayReply,
+    questions: mayReply ? await questionsOf(engine, run.id) : [],
     mayCancel: mayChange && !hasEnded(run),
     mayFork: access.user.roles.includes("admin") && linked.every(hasEnded),
     forkOf: run.forkOf,

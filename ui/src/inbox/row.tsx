@@ -7,7 +7,7 @@ import { Text } from "../payload/text.js";
 import { PriorityBadge } from "../review/priority.js";
 import { KINDS, outcomeOf } from "../review/wording.js";
 import { reasonExplanation, reasonTitle } from "../text/reasons.js";
-import { inWords, words } from "../text/words.js";
+import { flowWords, inWords } from "../text/words.js";
 
 export function Row({ row, isSelected }: { row: ReviewRow & { isGone?: boolean }; isSelected: boolean }): ReactNode {
   const user = useUser();
@@ -36,7 +36,7 @@ export function Row({ row, isSelected }: { row: ReviewRow & { isGone?: boolean }
           <Text>{isBare ? (reasonExplanation(row.reason) ?? "") : inWords(row.preview)}</Text>
         </span>
         <span className="spread meta">
-          <span className="clipped">{[words(row.flow), standing].filter(Boolean).join(" · ")}</span>
+          <span className="clipped">{[flowWords(row.flow), standing].filter(Boolean).join(" · ")}</span>
           {row.deadline && row.status === "open" ? (
             <Due time={row.deadline} />
           ) : (

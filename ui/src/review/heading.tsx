@@ -7,7 +7,7 @@ import { Badge } from "../parts/badge.js";
 import { Ago, Due } from "../parts/when.js";
 import { Text } from "../payload/text.js";
 import { reasonExplanation, reasonTitle } from "../text/reasons.js";
-import { inWords, words } from "../text/words.js";
+import { flowWords, inWords, words } from "../text/words.js";
 import { PriorityBadge } from "./priority.js";
 import { KINDS } from "./wording.js";
 
@@ -38,7 +38,7 @@ export function Heading({ review, summary, otherReasons, onNext, children }: Hea
         </Link>
         <p className="facts">
           <span>{KINDS[kind]}</span>
-          {isBlind ? <span>{words(flow)}</span> : <Link href={`/runs/${review.runId}`}>{words(flow)} run</Link>}
+          {isBlind ? <span>{flowWords(flow)}</span> : <Link href={`/runs/${review.runId}`}>{flowWords(flow)} run</Link>}
           {queue !== "default" && queue !== flow && <span>{words(queue)} queue</span>}
           <Ago time={review.createdAt} />
           {deadline && status === "open" && <Due time={deadline} />}

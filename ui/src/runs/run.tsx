@@ -9,6 +9,7 @@ import { Card } from "../parts/card.js";
 import { Dialog } from "../parts/dialog.js";
 import { Failed, Loading, Notice } from "../parts/states.js";
 import { Ago } from "../parts/when.js";
+import { Value } from "../payload/value.js";
 import { InputForm } from "../submit/input-form.js";
 import { reasonTitle } from "../text/reasons.js";
 import { dateAndTime } from "../text/time.js";
@@ -85,6 +86,11 @@ export default function Run({ id }: { id: string }): ReactNode {
           )}
           {run.mayReply && (
             <Card title="Your reply" className="proposal">
+              {run.questions.map((question) => (
+                <Notice key={question}>
+                  A reviewer asks: <Value value={question} />
+                </Notice>
+              ))}
               <InputForm
                 draftKey={`reply.${run.id}`}
                 schema={flow?.input}

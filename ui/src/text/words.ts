@@ -9,6 +9,11 @@ export function words(code: string): string {
   return capitalised(path.replace(ACRONYMS, (acronym) => acronym.toUpperCase().replace("ICD10", "ICD-10")).trim());
 }
 
+/** Without the hash that tells apart the flows which the command line makes from flags: it says nothing to a reviewer. */
+export function flowWords(name: string): string {
+  return words(name.replace(/^(extraction)-[\da-f]{8}$/, "$1"));
+}
+
 function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
