@@ -62,6 +62,7 @@ const MASKED: Record<Exclude<SpanType, "REDACTED">, string[]> = {
     "«cus_NffrFeUfNV2Hib» and «cus_N4frFe» have left",
     "Order #«4417» came 2 days late",
     "My order «99812» 10 days ago",
+    "Account number «88.231.145», customer ID «88,231,145»",
     "order «99812» 0x80070057",
     "Account number is «1234 5678», sort code «20-00-00»",
     "Serial number: «C02XK1ZZJGH5», S/N «PF2ABCDE»",
@@ -135,6 +136,7 @@ const MASKED: Record<Exclude<SpanType, "REDACTED">, string[]> = {
 const READABLE = [
   "Error 0x80070057, then E-404, ERR-50012, HTTP 503, KB5034441 and error code 2147942487",
   "Version 10.0.19045.3803, firmware 1.2.3.4, v2.14.1.7 and Chrome 120.0.6099.109",
+  "Invoice: 1,250,000 is due, so order 2,000,000 more",
   "My Dell XPS 13 9310, RTX 4090, i7-13700K and WH-1000XM5",
   "1920x1080 at 144 Hz, 2147483648 bytes, 100-240 V, 1 000 000 000 rows, 250-1250 MHz",
   "At 1767225600009, 1767225600, 2026-01-01T00:00:00.009Z, 2026-01-01 12:30:45 and 01/02/2026 0930",

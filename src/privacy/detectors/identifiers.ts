@@ -8,7 +8,7 @@ const NUMBER = String.raw`(?:[ _-]?(?:numbers?|num|nr|no|id|ref|reference|code)\
 const LINK = String.raw`(?:(?: (?:on|for|of|from|with)(?: [a-z]{1,12}){1,3})(?= is| was|:))?
   (?:'s|(?:,| ?#)? (?:is|was|are|reads|of|which is|it's|should be)\b){0,2}[\s:=#"'(*,-]{0,6}`;
 // A code with a digit in it, perhaps after a few capitals ("AB 123") and before more groups of digits.
-const CODE = String.raw`(?<value>(?:[a-z]{1,3} (?=\d))?(?=[a-z_/-]{0,24}\d)[a-z\d](?:[\w]|[-/.](?=[a-z\d])){0,63}
+const CODE = String.raw`(?<value>\d{1,3}(?:,\d{3}){2,6}|(?:[a-z]{1,3} (?=\d))?(?=[a-z_/-]{0,24}\d)[a-z\d](?:[\w]|[-/.](?=[a-z\d])){0,63}
   (?:(?<![a-z\d-]{9}) (?=[a-z]{0,3}\d)(?!\d{1,2}(?:st|nd|rd|th|[ap]m)|\d{1,5}${UNIT})[a-z\d]{2,7}(?!\w|[-.:/]\d| ?${UNIT})){0,7})(?!\w| ?${UNIT})`;
 
 const GOVERNMENT = `ssn|social security|social insurance|national insurance|nino|passport|
@@ -22,7 +22,7 @@ const ACCOUNT = `account|acct|acc|a/c|customer|cust|client|member(?:ship)?|order
     |record|chart|hospital|plan|group|encounter|visit|admission|specimen|case|rx|prescription|implant|employee|badge|student|study|participant|subject)(?=${NUMBER}|:|(?<!user) ?#)`;
 
 const NOT_AN_ID = pattern("i")`
-  ^(?:${OWN_ID}|0x[\da-f]+|\d+(?:st|nd|rd|th|x|k|[ap]m|${UNIT})|\d+-[a-z]{3,}.*|(?!\d{4}\.0$)v?\d{1,4}(?:\.\d{1,4})+
+  ^(?:${OWN_ID}|0x[\da-f]+|\d+(?:st|nd|rd|th|x|k|[ap]m|${UNIT})|\d+-[a-z]{3,}.*|(?!\d{4}\.0$|\d{1,3}(?:\.\d{3}){2,}$)v?\d{1,4}(?:\.\d{1,4})+
   |\d{4}-\d\d-\d\d(?:T.*)?|\d\d?[-/]\d\d?[-/]\d{4}|\d\d?/\d\d?(?:/\d\d)?|(?:a|an|as|at|by|for|in|on|to|has|had|got|my|the|and|or|via|x) .*)$`;
 
 /** A bare noun is weak evidence: "order 200 more", "a customer of 2019". "Number", "#" or a colon is strong. */
@@ -30,6 +30,7 @@ function isIdentifier(code: string, match: RegExpExecArray): boolean {
   if (NOT_AN_ID.test(code)) return false;
   const label = match[0].slice(0, -code.length);
   if (/(?:number|num|nr|no|id|ref|reference)s?\b|#/i.test(label)) return code.length >= 2;
+  if (code.includes(",")) return false;
   if (/[:=]/.test(label)) return code.length >= 4;
   if (/^(?=.*[A-Z])[A-Z\d]{7,}$/.test(code)) return true;
   return (
