@@ -102,3 +102,9 @@ it("imports recorded outputs for a chain of the config file, without calling its
   expect((await project.run("calibrate", "old.jsonl", "--into", "c")).stdout).toContain("Imported 300 new labels");
   expect((await project.run("budget")).stdout).toContain("c: budget 10%, certified");
 }, 30_000);
+
+it("certifies a model that is right more often than its own confidence says", async () => {
+  const modest = (id) => ({ id, gold: id % 50 === 0 ? "other" : "usual", tiers: [tier("m", 1, "usual", -0.1)] });
+  const { apply } = await calibrate(range(200).map(modest), 0.1);
+  expect(apply(modest(1001)).accepted).toBe(true);
+});

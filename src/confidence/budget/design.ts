@@ -42,7 +42,9 @@ export async function design(
   const scorer = await learnScorer(cases, await habitsOf(items), budget);
   const choices = await mapInSlices(items, (readings) => choose(scorer, readings));
   const widest = choices.reduce((most, { fields }) => Math.max(most, fields.length), 1);
-  const strictest = trimmed > 0 && widest > 1 ? scoreThatCovers(choices, trimmed + MORE_COVERAGE) : Infinity;
+  // A policy that is tested only once cannot wait for scores to rise, so its first bar must be one that answers reach.
+  const coverage = widest > 1 ? trimmed + MORE_COVERAGE : LEAST_COVERAGE;
+  const strictest = trimmed > 0 ? scoreThatCovers(choices, coverage) : Infinity;
   const first = Math.min(strictest, firstScore(cases, choices, budget));
   // A field that is likelier wrong than right is never accepted, however much of the budget is left.
   const scores = Array.from({ length: BARS }, (_, at) => first - at * STEP).filter(
