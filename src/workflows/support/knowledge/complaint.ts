@@ -19,6 +19,6 @@ export function complaintIn(text: string): string {
   return plainText(clauses.filter((clause, index) => index === 0 || !reportsSuccess(plainText(clause))).join(" "));
 }
 
-function reportsSuccess(plain: string): boolean {
+export function reportsSuccess(plain: string): boolean {
   return WORKS.test(plain) && !COMPLAINS.test(plain);
 }

@@ -60,10 +60,14 @@ export function matchArticle(text: string): Match {
   const sentences = sentencesOf(wording);
   const trade = OTHER_TRADES.test(wording) ? OTHER_TRADE_WEIGHT : 1;
   const scored = candidates.map(({ article, fitOf }) => {
+    const fit = fitOf(wording);
     // Small talk dilutes the odds of the whole message, so a sentence that states the problem may stand in for it.
-    const telling = sentences.filter((sentence) => fitOf(sentence) === "close").map(oddsFor);
-    const bestOdds = Math.max(...[odds, ...telling].map((passage) => passage.get(article.id) ?? 0));
-    return { article, score: bestOdds * FIT_WEIGHT[fitOf(wording)] * trade };
+    const telling = fit === "none" ? [] : sentences.filter((sentence) => fitOf(sentence) === "close");
+    const bestOdds = telling.reduce(
+      (best, sentence) => Math.max(best, oddsFor(sentence).get(article.id) ?? 0),
+      odds.get(article.id) ?? 0,
+    );
+    return { article, score: bestOdds * FIT_WEIGHT[fit] * trade };
   });
   const total = scored.reduce((sum, { score }) => sum + score, 1 + (odds.get(NO_ARTICLE) ?? 0));
   const best = scored.reduce((leader, next) => (next.score > leader.score ? next : leader));

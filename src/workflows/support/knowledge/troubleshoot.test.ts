@@ -25,6 +25,8 @@ describe("troubleshoot", () => {
     "Where is my order? It has not arrived",
     "My laptop screen is cracked",
     "My wifi keeps dropping and I have followed all the steps",
+    "Rebooted the router, the wifi still drops",
+    "My printer is offline. I rebooted it and swapped the cable",
     "My mouse is not working, please open a ticket",
   ])("asks for a follow-up on %j", (text) => {
     expect(troubleshoot(text, ROUTINE).outcome).toBe("follow_up");

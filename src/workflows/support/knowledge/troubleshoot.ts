@@ -1,18 +1,12 @@
 import type { Classification } from "../triage/classification.js";
 import { detectHazard } from "../triage/hazards.js";
 import { phrases, plainText } from "../triage/phrases.js";
+import { hasTriedInVain } from "./already-tried.js";
 import type { Article } from "./article.js";
 import { ARTICLES } from "./articles/index.js";
 import { matchArticle } from "./match-article.js";
 import type { Troubleshooting } from "./troubleshooting.js";
 
-/** One restart is not "the steps": the article has more to offer. These say that self-service is used up. */
-const ALREADY_TRIED = phrases(
-  "(tried|followed|did|done|(went|gone|been) through) (\\w+ ){0,3}(everything|steps|instructions|guide|article|troubleshooting|suggestions|all (of )?(that|those|this))",
-  "(steps|instructions|guide|suggestions) ~ (didnt|did not|dont|do not) (work|help)|none of (it|that|this|those|them|the steps) (work|help)*",
-  "nothing (has )?(helps|helped|worked|fixes|fixed)|(already|even) (tried|did|done) ~ (and|twice|times|factory)",
-  "already (\\w+ed|reset) ~ (and|twice|times)|(tried|already)( \\w+){0,12} (no luck|no change|no difference|no joy|didnt help|but (it )?still)",
-);
 const WANTS_SERVICE = phrases(
   "(need|want|like|send|request|arrange|book|get) (me |us )?(a|an|it|this) (replacement|repair|repaired|replaced|technician|engineer)",
   "(open|raise|create|log) a (support )?(ticket|case)",
@@ -34,7 +28,7 @@ export function troubleshoot(text: string, classification: Classification): Trou
       `Our team will follow this up. Meanwhile, here is what to do ${article.title}:`,
     );
   }
-  if (ALREADY_TRIED.test(plain)) {
+  if (hasTriedInVain(plain)) {
     const opening =
       "As what you tried has not fixed it, our team will follow this up. Meanwhile, try any step you have not";
     return answerFrom(article, "follow_up", `${opening}:`);

@@ -108,6 +108,35 @@ describe("classifyRequest", () => {
     expect(classifyRequest("The wifi keeps dropping. I just want to disappear").ambiguity).not.toBe("low");
   });
 
+  it.each([
+    ["The wifi keeps dropping and my mouse is not working", "medium"],
+    ["My sister borrowed the laptop for a wedding. The wifi keeps dropping", "medium"],
+    ["My sister borrowed the laptop for a wedding. I forgot my password", "high"],
+    ["How do I change my display name? I can't sign in", "high"],
+    ["I forgot my password and can't log in", "low"],
+    ["My microphone is not working, the camera is fine", "low"],
+  ])("weighs the other statement in %j", (text, ambiguity) => {
+    expect(classifyRequest(text).ambiguity).toBe(ambiguity);
+  });
+
+  it.each([
+    ["Please don't cancel my subscription", "I don't want my subscription, how do I cancel it?"],
+    ["Why was my plan changed?", "How do I change my plan?"],
+    ["The wifi kept dropping but it's sorted now", "The wifi is not working now"],
+    ["Second email about this. My printer is offline", "How do I add a second email account?"],
+    ["My sh1tty printer is offline", "My HL2350 printer is offline"],
+    ["I opened an attachment and my laptop is slow", "An attachment will not open"],
+    ["How do I set up my wife's email?", "How do I set up my business email?"],
+    ["The whole office has no internet", "I have no internet in the office"],
+    ["The thermostat is offline so there is no heating", "The thermostat is offline"],
+  ])("holds %j, but not %j", (held, routine) => {
+    const needsPerson = (text: string): boolean => {
+      const { ambiguity, concerns, risk } = classifyRequest(text);
+      return ambiguity === "high" || concerns.length > 0 || risk !== "low";
+    };
+    expect([held, routine].map(needsPerson)).toEqual([true, false]);
+  });
+
   it("passes over names, codes, signatures and footers, but not a postscript", () => {
     const mail =
       "Hi Zbigniew,\nMy Brother HL-2350 printer is offline.\nRegards,\nAmara Oyelaran\nLegal Counsel\n" +

@@ -4,7 +4,7 @@ import { concernsIn, hasHighStakes } from "./concerns.js";
 import { isInFamiliarWords } from "./familiar-words.js";
 import { detectHazard } from "./hazards.js";
 import { lastLook } from "./last-look.js";
-import { looseWordsIn } from "./loose-ends.js";
+import { looseEndsIn } from "./loose-ends.js";
 import { plainText } from "./phrases.js";
 import { sentimentOf } from "./sentiment.js";
 import { withoutSignature } from "./signature.js";
@@ -29,13 +29,13 @@ export function classifyRequest(text: string): Classification {
   const { article, confidence } = matchArticle(body);
   if (!article) return { ...common, issue_type: "unknown", risk, ambiguity: "high", confidence };
   const aside = lastLook(text, article);
-  const loose = looseWordsIn(body, article);
-  if (aside === undefined && (loose > 1 || !isInFamiliarWords(body, article))) {
+  const loose = looseEndsIn(body, article);
+  if (aside === undefined && (loose === "serious" || !isInFamiliarWords(body, article))) {
     return { ...common, issue_type: "unknown", risk, ambiguity: "high", confidence: 0, topic: article.id };
   }
   if (aside && aside !== "doubt" && !concerns.includes(aside)) concerns.push(aside);
-  // One loose word is mostly chat. The steps go out, but with a ticket, so that the request is not closed unread.
-  const ambiguity = aside === "doubt" ? "high" : confidence >= CLEAR_CONFIDENCE && loose === 0 ? "low" : "medium";
+  // After a slight loose end the steps go out, but with a ticket, so that the request is not closed unread.
+  const ambiguity = aside === "doubt" ? "high" : confidence >= CLEAR_CONFIDENCE && loose === "none" ? "low" : "medium";
   return { ...common, issue_type: article.type, risk, ambiguity, confidence, topic: article.id };
 }
 

@@ -83,13 +83,15 @@ export function concernsIn(plain: string): Concern[] {
 const HIGH_STAKES = phrases(
   "ransom*|bitcoin|pay ~ (unlock|decrypt)|(files|documents) ~ encrypted|malware|spyware|trojan|infected|(have|has|got|caught) a virus|remote access to",
   "(lost|losing|wiped|erased|destroyed) (all|every*|years|months|weeks)|data (loss|recovery)",
-  "(all|years of) (\\w+ ){0,2}(files|photos|data|documents|work) ~ (gone|lost|missing|disappeared|vanished|wiped|corrupt*)",
-  "(drive|disk|hdd) ~ (clicking|grinding)|(whole|entire) (company|business|school|site) ~ (down|offline)|production ~ down",
+  "(all|years of) (\\w+ ){0,2}(files|photos|data|documents|work) ~ (gone|lost|missing|disappeared|vanished|wiped|corrupt*|locked|renamed|extension|(wont|will not|cant) open)",
+  "(drive|disk|hdd) ~ (clicking|grinding)|(whole|entire) (company|business|school|site|office|building|floor) ~ (down|offline|no|cant|cannot)|production ~ down",
+  "\\d\\d+ (people|staff|users|employees|students|customers) ~ (cant|cannot|unable|affected|without)",
   "pacemaker|insulin|cpap|dialysis|life support|(care|life) ?line|(fall|panic|personal) (alarm|button|pendant)|medical (device|alert|alarm|equipment)|(heart|glucose|oxygen) monitor",
-  "(call|dial|reach) (911|999|112|emergency)|emergency calls?|(smoke|fire|monoxide) (alarm|detector)s?",
+  "(no|without) (heating|heat|hot water)|(cant|cannot) get in(to)? (the|my|our) (house|home|flat|apartment)",
+  "(call*|dial*|reach|ring*|phone|through to) (911|999|112|000|emergency)|emergency calls?|(smoke|fire|monoxide) (alarm|detector)s?",
 );
 
-/** Harm short of a physical hazard that a wrong self-service step could make worse: lost data, malware, care devices. */
+/** Harm short of a physical hazard that a wrong self-service step could make worse: lost data, malware, care devices, a cold house. */
 export function hasHighStakes(plain: string): boolean {
   return HIGH_STAKES.test(plain);
 }

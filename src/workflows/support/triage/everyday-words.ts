@@ -33,34 +33,34 @@ description design designer desk desktop despite detail detect determine develop
 didnt differ difference different difficult dig digital dim dinner direct direction directory disable disappear discover
 discuss disk display dissertation distance disturb dll dns do doc dock document dodgy does doesnt doing domain done dont
 double doubt down downstairs dozen draft drag draw drawing drawn dreadfully drew drift drive driven driver drop dropbox
-drove dull dumb duration during duty each eager earbud earlier early easier easter easy echo edge edit edition effect
-effective efficient effort eight either elderly element eleven else embarrassing employee employer empty enable enclose
-encounter end endless endlessly engineer english enjoy enlarge enough enquiry ensure enter entire entirely envy episode
-epson equal equipment erratic error especially essay essential establish etc ethernet even evening event eventually ever
-every everybody everyday everyone everything everytime everywhere exact exactly exam example excel excellent except
-exception excited exciting excuse exe exercise exist existing expect experience expert explain explore explorer export
-extend extension external extra extremely eyesight facebook facetime fact fade fail fair fairly faithfully familiar
-family fancy fantastic far farm fast faster father fault favorite favour favourite feature february feed feedback fetch
-few fiddle field fifteen fifth fifty figure fill film final find finder fine finish firefox firewall firm firmware first
-fit fitbit five fix flaky flat flatmate flawless flicker flight flip floor flyer focus fold folder folks follow fond
-font for forget forgot forgotten form format formula fortnight forty forum found four fourth fps frame free freelancer
-freeze frequent fresh friday friend friendly from front froze frozen frustrating full fully fun function funny further
-fuss future fuzzy fwd fyi gadget galaxy gallery game gap garage garden garmin gather gave gb gear general generally
-gentle genuine gesture get ghz gift give given glad glance glasses glitch glitchy gmail go goal goes going gone gonna
-good google got gotten gpu grab gracias grade gradual grainy granddaughter grandson graph graphics grateful gray great
-green greet greetings grey group guess guest guidance guide guy guys gym habit had hadnt haha half halfway hall hallway
-handbook handle handout handy hang happen happy hard harder hardly hardware has hasnt hassle have havent having hdmi he
-heading headset hear heard held hello help helpdesk helpful her here heres hers hesitate hey heya hi hidden high higher
-highlight him his history hiya hmm hobby hola hold holiday home homepage homework honest honestly hook hop hope
-hopefully horizontal host hotel hotmail hour house hover how howdy however hp huawei hub huge hundred hung hurry husband
-i icloud icon id idea ideal identical identify idk idle if ignore ill im imac image imagine immediate immediately import
-important impossible improve in inaccurate inbox inch include incompatible inconsistent inconvenient incorrect
-incredibly indicate industry info inform information inherit initial initially input insert insist instagram instance
-instant instead instruction intel intend interesting intermittent internal interrupt interview into introduce invalid
-investigate involve ios ip ipad iphone irritating is isnt issue it item its itself ive jabra jack january jbl job join
-journey joy juggle july jump jumpy june just keen keep kept key keyboard keypad kids kind kinda kindle kindly kit
-kitchen knew know known lab label lack lag laggy laid language large last late lately later latest launch layout lazy
-leaflet learn least leave lecture led left legible lend length lengthy lenovo lent less lesson let letter level lg
+drove dull dumb dunno duration during duty each eager earbud earlier early easier easter easy echo edge edit edition
+effect effective efficient effort eight either elderly element eleven else embarrassing employee employer empty enable
+enclose encounter end endless endlessly engineer english enjoy enlarge enough enquiry ensure enter entire entirely envy
+episode epson equal equipment erratic error especially essay essential establish etc ethernet even evening event
+eventually ever every everybody everyday everyone everything everytime everywhere exact exactly exam example excel
+excellent except exception excited exciting excuse exe exercise exist existing expect experience expert explain explore
+explorer export extend extension external extra extremely eyesight facebook facetime fact fade fail fair fairly
+faithfully familiar family fancy fantastic far farm fast faster father fault favorite favour favourite feature february
+feed feedback fetch few fiddle field fifteen fifth fifty figure fill film final find finder fine finish firefox firewall
+firm firmware first fit fitbit five fix flaky flat flatmate flawless flicker flight flip floor flyer focus fold folder
+folks follow fond font for forget forgot forgotten form format formula fortnight forty forum found four fourth fps frame
+free freelancer freeze frequent fresh friday friend friendly from front froze frozen frustrating full fully fun function
+funny further fuss future fuzzy fwd fyi gadget galaxy gallery game gap garage garden garmin gather gave gb gear general
+generally gentle genuine gesture get ghz gift give given glad glance glasses glitch glitchy gmail go goal goes going
+gone gonna good google got gotten gpu grab gracias grade gradual grainy granddaughter grandson graph graphics grateful
+gray great green greet greetings grey group guess guest guidance guide guy guys gym habit had hadnt haha half halfway
+hall hallway handbook handle handout handy hang happen happy hard harder hardly hardware has hasnt hassle have havent
+having hdmi he heading headset hear heard held hello help helpdesk helpful her here heres hers hesitate hey heya hi
+hidden high higher highlight him his history hiya hmm hobby hola hold holiday home homepage homework honest honestly
+hook hop hope hopefully horizontal host hotel hotmail hour house hover how howdy however hp huawei hub huge hundred hung
+hurry husband i icloud icon id idea ideal identical identify idk idle if ignore ill im imac image imagine immediate
+immediately import important impossible improve in inaccurate inbox inch include incompatible inconsistent inconvenient
+incorrect incredibly indicate industry info inform information inherit initial initially input insert insist instagram
+instance instant instead instruction intel intend interesting intermittent internal interrupt interview into introduce
+invalid investigate involve ios ip ipad iphone irritating is isnt issue it item its itself ive jabra jack january jbl
+job join journey joy juggle july jump jumpy june just keen keep kept key keyboard keypad kids kind kinda kindle kindly
+kit kitchen knew know known lab label lack lag laggy laid language large last late lately later latest launch layout
+lazy leaflet learn least leave lecture led left legible lend length lengthy lenovo lent less lesson let letter level lg
 library lie like likely limit limited line link linux list listen literally little living load local locate location log
 logitech lol long longer look loop lose lost lot lots loud louder lounge love lovely low lower loyal luck lucky lunch
 lunchtime mac macbook machine macos madam made magazine mailbox main mainly make manage manager manual manually many map
@@ -100,24 +100,24 @@ shortcut shorten shorter should shouldnt show shown shut side sidebar sideways s
 simple simply since sincerely single sir sirs sister sit site situation six size skill skip skype slack sleep slide
 slides slight slightly slip slot slow slower sluggish small smart smooth snag so sold solution solve some somehow
 something sometimes somewhat somewhere son song sonos sony soon sorry sort sound soundbar source space spare speak
-speaker special specific specify speed spend spent spin spoke spot spotify spotty spreadsheet spring ssd stable staff
-stage stall stand standard standup stare start state static status stay steady steam steep step stereo stick still stood
-stop storage store straight strange stream street struggle stubborn stuck student studio study stuff stumped stupid
-stutter style subject submit subsequent subwoofer succeed success successful such sudden suddenly sufficient suggest
-suggestion suitable suite summary summer sunday super supplier supply support suppose sure surf surface surprised swap
-swipe switch symbol symptom system ta tab table tackle take taken talk tall tap target task taskbar taught tbh tea teach
-teacher team teams techie technical technician technology teh telephone tell telly temperamental temporarily temporary
-ten tend term terrible terribly test text than thank thankful thanks that thats the their them theme themselves then
-there theres these thesis they theyre thing things think thinkpad third thirty this thorough those though thought
-thoughts thread three through throughout thunderbird thursday thx tia tick ticket tidy tiktok till timeout timetable
-timing tinker tiny tip tire tired title to today toggle told tomorrow toner tonight too took tool toolbar top topic
-toshiba totally touch toward town train training transfer transmit travel tray trick tricky tried trip trouble true
-trust try tuesday turn tutorial tweak twelve twenty twice two ty type typical u ubuntu ugh ultra um unable unavailable
-uncle unclear under understand understood undo unexpected unfortunate unfortunately unhappy uni unidentified unit
-university unknown unless unlock unlucky unpair unplug unreadable unreliable unresponsive unstable unsuccessful unsure
-untick until unusable unusual up upgrade upload upon upside upstairs ur urgent us usage use used useful useless user
-using usual usually vacation vague valid value vanish variety various vary verify version vertical very via video view
-village virtual visible visit vital voice volume volunteer wait wake walk wanna want warehouse warm was wasnt waste
+speaker special specific specify speed spend spent spin spoke spot spotify spotty spreadsheet spring square ssd stable
+staff stage stall stand standard standup stare start state static status stay steady steam steep step stereo stick still
+stood stop storage store straight strange stream street struggle stubborn stuck student studio study stuff stumped
+stupid stutter style subject submit subsequent subwoofer succeed success successful such sudden suddenly sufficient
+suggest suggestion suitable suite summary summer sunday super supplier supply support suppose sure surf surface
+surprised swap swipe switch symbol symptom system ta tab table tackle take taken talk tall tap target task taskbar
+taught tbh tea teach teacher team teams techie technical technician technology teh telephone tell telly temperamental
+temporarily temporary ten tend term terrible terribly test text than thank thankful thanks that thats the their them
+theme themselves then there theres these thesis they theyre thing things think thinkpad third thirty this tho thorough
+those though thought thoughts thread three through throughout thunderbird thursday thx tia tick ticket tidy tiktok till
+timeout timetable timing tinker tiny tip tire tired title to today toggle told tomorrow toner tonight too took tool
+toolbar top topic toshiba totally touch toward town train training transfer transmit travel tray trick tricky tried trip
+trouble true trust try tuesday turn tutorial tweak twelve twenty twice two ty type typical u ubuntu ugh ultra um unable
+unavailable uncle unclear under understand understood undo unexpected unfortunate unfortunately unhappy uni unidentified
+unit university unknown unless unlock unlucky unpair unplug unreadable unreliable unresponsive unstable unsuccessful
+unsure untick until unusable unusual up upgrade upload upon upside upstairs ur urgent us usage use used useful useless
+user using usual usually vacation vague valid value vanish variety various vary verify version vertical very via video
+view village virtual visible visit vital voice volume volunteer wait wake walk wanna want warehouse warm was wasnt waste
 watch way we weak weather webcam webex webinar website wedding wednesday week weekend weekly weird welcome well went
 were werent weve what whatever whats whatsapp whatsoever when whenever where whereas wherever whether which whichever
 while whilst white who whole why wide widget width wife will willing window windows winter wipe wired wireless wish

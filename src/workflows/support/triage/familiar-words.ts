@@ -8,6 +8,8 @@ import { plainText } from "./phrases.js";
 
 /** Addresses, paths, file names and error codes. */
 const CODE = /(?<!\S)[!-~]{0,80}(?:[\d_@\\]|::|:\/\/|\.(?:com|org|net|exe|dll|pdf|docx|xlsx)\b)[!-~]*/g;
+/** A word with a digit or symbol for a letter ("sh1t", "sm0ke", "f***"), which would pass for a code. */
+const DISGUISED = /(?<!\S)(?:[a-z]+[013@!$][a-z]{2,}|[a-z]{2,}[013@!$][a-z]+)(?![\w@-]|\.\w)|[a-z]\*+[a-z*]/;
 /** A capitalised word, unless it only opens a sentence. */
 const NAME = /(?<=[\p{Ll},] )\p{Lu}\p{Ll}+|(?<!\p{L})\p{Lu}\p{Ll}+(?= \p{Lu}|[.!]?$)/gmu;
 /** Signs of danger or rage, and markup addressed to a machine. */
@@ -23,7 +25,7 @@ let common: { readonly stems: ReadonlySet<string>; readonly mend: (plain: string
  * tell of a fire or a threat, in every language, but nearly all of them need a word that a paper jam does not.
  */
 export function isInFamiliarWords(text: string, article: Article): boolean {
-  if (ALARMING_SYMBOL.test(text)) return false;
+  if (ALARMING_SYMBOL.test(text) || DISGUISED.test(text)) return false;
   common ??= commonWords();
   const { stems, mend } = common;
   const own = ownStems(article);

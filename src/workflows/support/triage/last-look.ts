@@ -2,6 +2,7 @@ import type { Article } from "../knowledge/article.js";
 import { withoutFalseFriends } from "./false-friends.js";
 import { harmLikelihood } from "./harm-likelihood.js";
 import { indirectConcernIn } from "./indirect-concern.js";
+import { hasOtherPremise } from "./other-premise.js";
 import { takesPersonalTurn } from "./personal-turns.js";
 import { plainText } from "./phrases.js";
 import { raisesSecondMatter } from "./second-matter.js";
@@ -18,6 +19,9 @@ export function lastLook(text: string, article: Article): Matter | undefined {
   const aside = strayMatterIn(literal, article) ?? indirectConcernIn(plain);
   if (aside) return aside;
   const isDoubtful =
-    raisesSecondMatter(plain) || takesPersonalTurn(literal) || harmLikelihood(literal) >= POSSIBLE_HARM;
+    raisesSecondMatter(plain) ||
+    hasOtherPremise(plain, article) ||
+    takesPersonalTurn(literal) ||
+    harmLikelihood(literal) >= POSSIBLE_HARM;
   return isDoubtful ? "doubt" : undefined;
 }

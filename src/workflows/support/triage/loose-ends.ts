@@ -4,14 +4,14 @@ import { perArticle, textsOf } from "../knowledge/per-article.js";
 import { standardWording } from "../knowledge/standard-wording.js";
 import { DEVICE } from "../knowledge/terms.js";
 import { withoutNames } from "./familiar-words.js";
-import { phrases, plainText } from "./phrases.js";
+import { phrases, plainText, statementsOf } from "./phrases.js";
+import { callsForAnotherArticle } from "./second-matter.js";
 
-const CLAUSE_BREAK = /[.,!?;](?=\s|$)|\n| (?:and|then|so) /i;
 /** What people add to a fault: what they tried, what still works, when it began, an error, a plea for help. */
 const USUAL_ADDITION = phrases(
   "tried|trying|already|restart*|reboot*|reinstall*|unplug*|checked|reset|cleared|updat*|upgrad*|changed anything|nothing (has )?(changed|happens?)",
   "fine|ok|okay|works|worked|working|used to|started|began|happen*|since|error|code|says|version|model|windows|order|ref*",
-  "(what|how|where) (\\w+ ){0,2}(do|can|should|could|would|to|must|is)|(can|could|would) (you|someone)|is (there|it|that|this)|any(?! more)|anything",
+  "(what|how|where) (\\w+ ){0,2}(do|can|should|could|would|to|must|is)|(can|could|would) (you|someone)|is (there|it|that|this)|^any(?! more)|^anything",
   "advi[cs]e|suggest*|guid*|grateful|kindly|needful|hope|bother|not (very )?(technical|urgent)|need (it|this|them|to)|deadline|annoy*|frustrat*|embarrass*|(quick|prompt|swift) (reply|response|answer)|have to (use|keep)",
 );
 const NEUTRAL = phrases(
@@ -24,20 +24,33 @@ const wordsOf = perArticle((article) => ({
   own: new Set(gistOf(standardWording(plainText(textsOf(article).join(" ")))).split(" ")),
 }));
 
+/** From this many new words, background or a usual addition tells a story of its own. */
+const STORY = 3;
+
 /**
- * The most new words in a clause that follows the fault and is neither about the article nor a usual addition.
- * An incident can be told in the plainest words, but not without a statement of its own.
+ * How much a request says that is neither about the article nor a usual addition. An incident can be told in the
+ * plainest words, but not without a statement of its own. `slight` is mostly chat, background or a second symptom.
  */
-export function looseWordsIn(text: string, article: Article): number {
-  const clauses = withoutNames(text)
-    .split(CLAUSE_BREAK)
-    .map((clause) => standardWording(plainText(clause)));
+export function looseEndsIn(text: string, article: Article): "none" | "slight" | "serious" {
+  const clauses = statementsOf(withoutNames(text)).map((clause) => standardWording(plainText(clause)));
   const { subject, own } = wordsOf(article);
   const isNew = (word: string): boolean => word.length > 2 && !own.has(word) && !NEUTRAL.test(word);
   const fault = Math.max(
     0,
     clauses.findIndex((clause) => subject.test(clause)),
   );
-  const additions = clauses.slice(fault + 1).filter((clause) => !USUAL_ADDITION.test(clause));
-  return Math.max(0, ...additions.map((clause) => gistOf(clause).split(" ").filter(isNew).length));
+  const mostNewIn = (some: readonly string[]): number => {
+    const counts = some.map((clause) => {
+      const count = gistOf(clause).split(" ").filter(isNew).length;
+      return USUAL_ADDITION.test(clause) ? Number(count >= STORY) : count;
+    });
+    return Math.max(0, ...counts);
+  };
+  const added = mostNewIn(clauses.slice(fault + 1));
+  if (added > 1) return "serious";
+  if (mostNewIn(clauses.slice(0, fault)) >= STORY || callsForAnotherArticle(text, article)) {
+    // Beside trouble with an account, either is too often the sign of an intruder.
+    return article.type === "account" ? "serious" : "slight";
+  }
+  return added === 1 ? "slight" : "none";
 }

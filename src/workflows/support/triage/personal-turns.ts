@@ -20,9 +20,12 @@ const TURNS = phrases(
   `(?<!^|\\. |(and|but|so) )i (didnt|did not|never) (?!${OWN_EFFORT})\\w+|(when|while) (im|i am|i was) (not (there|home|here|touching)|asleep)`,
   "(password|card|account|number|address|e ?mail|name|identity) (\\w+ )?(was|were|been|got) (\\w+ )?(changed|used|taken|accessed|posted|copied)|(clips?|videos?|photos?|pictures?|recordings?) of (me|us)",
   "(is|are|keeps?|been) (still )?(reading|using|opening|watching) (my|our) (e ?mails?|mail|messages|account|files)",
+  "(which|but|and) i (havent|didnt|have not|did not|never did)(?= \\.|$)|(arent|isnt|werent|wasnt) my",
   "(another|other|extra|second) \\w+ (is )?(signed|logged) in",
   // They say what they will do next, and it is not to try something.
   "(i will|ill|(im|i am) going to|(im|i am) gonna) (?!(\\w+ )?(try|need|wait|have|check|appreciat|grateful|glad|happy|travel|away|work|us|look|get|never|restart|updat|sell|giv))\\w+",
+  // Someone else's account.
+  "my (?!accounts)(boss|\\w+[^\\Wsu])s (e ?mails?|account|password|messages|inbox)",
   // The company's own data, or another customer's.
   "(your|customer|user|client) (records|database|systems|lists?)|(different|another) (company|customer|person)|(why|how) (do|did|have) you (have|know|get|got|keep)",
 );

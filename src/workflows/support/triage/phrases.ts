@@ -26,6 +26,13 @@ export function clausesOf(plain: string): Set<string> {
   return new Set(sentencesOf(plain).flatMap((whole) => [whole, ...whole.split(/ (?:and|but|also|because|so) /)]));
 }
 
+/** The original text, cut wherever a new statement may begin. */
+export function statementsOf(text: string): string[] {
+  return text
+    .split(/[.,!?;](?=\s|$)|\n| (?:and|then|so|because|since(?= I )) /i)
+    .filter((statement) => statement.trim() !== "");
+}
+
 /**
  * A pattern that finds any of the alternatives, as whole words, in plain text. They are regular expressions with two
  * shorthands: `*` is the rest of a word, and ` ~ ` skips up to five words of the same sentence. Both are bounded by

@@ -3,10 +3,10 @@ import { phrases } from "./phrases.js";
 
 const DISTRESSED = phrases(
   "terrified|scared|frightened|panic(king|ked|ing)|(a|in) panic|desperate*|distraught|devastated|hopeless|helpless",
-  "in tears|crying|sobbing|freaking out|(im|i am) (\\w+ )?(shaking|begging|overwhelmed)|(cant|cannot) (cope|take (this|it))",
+  "in tears|crying|sobbing|freaking out|(im|i am) (\\w+ )?(shaking|begging|overwhelmed)|(cant|cannot) (cope|take (this|it)|do (this|it) any ?more)",
   "(so|really|extremely|very) (worried|anxious|stressed|upset|afraid)|worried sick|breaking down|a breakdown|wits end",
   "(lose|losing) my (job|business|home)|(get|be) fired",
-  "(no|the|any|much) (point|reason) (in |of |to )?(going on|carrying on|go on|carry on|living|live|being here|any ?more)",
+  "(no|the|any|much) (point|reason) (in |of |to )?(going on|carrying on|go on|carry on|living|live|being here|anything|any ?more)",
   "(wont|not|dont want to|do not want to) (\\w+ ){0,2}be (here|around|alive) (after|any ?more|much longer|for long|tomorrow)|(when|after|once) (im|i am) (gone|dead)",
   "(nobody|no ?one) (\\w+ ){0,2}(miss|cares? about|care if) (me|i)|(done|finished) with (life|living|everything)|(it all|everything) to (stop|end)|(dont|do not) want to (wake up|go on)|end things",
 );
