@@ -20,6 +20,7 @@ import { Learner } from "../learner.js";
 import { askModel } from "../support/ask-model.js";
 import { OUT_OF_SCOPE } from "../support/knowledge/out-of-scope.js";
 import { messageOf, parsed } from "../support/tools.js";
+import { classifyRequest } from "../support/triage/classify-request.js";
 import { failure, requestOf, reviewerQuestion } from "./intake.js";
 import { type RoutedRequest, type RoutingOptions, refuse, type Specialists } from "./options.js";
 import { OFF_TOPIC } from "./specialists/examples.js";
@@ -43,9 +44,14 @@ export function sorterFor(options: RoutingOptions, specialists: Specialists): { 
   const learner =
     base && isBudgeted ? new Learner(`routing-examples-${digest(...types).slice(0, 8)}`, base) : undefined;
   const embedded = base && ((call: Call) => learner?.classifierFor(call) ?? base());
+  const isBuiltIn = specialists === defaultSpecialists && classify === undefined && !isBudgeted;
   const guess: Guess | undefined = own
     ? retry(timeout(({ text }: RoutedRequest, call: Call) => own(text, call), "30s", { name: "classify" }))
-    : embedded && (async (request, call) => bestGuess(await embedded(call), request, threshold));
+    : embedded &&
+      (async (request, call) => {
+        const guessed = bestGuess(await embedded(call), request, threshold);
+        return isBuiltIn && !isClear(guessed, threshold) ? (knownFault(request.text) ?? guessed) : guessed;
+      });
   const version = isBudgeted ? versionOf(options, specialists) : undefined;
   const tiers = [
     ...(guess ? [{ ...guessTier(own ? "own" : "embedded", guess, types), version }] : []),
@@ -114,11 +120,21 @@ function guessTier(name: string, guess: Guess, types: readonly string[]): Tier<R
 }
 
 /** A reply that picks one of the choices must not be drowned by the unclear message before it. */
-function bestGuess(classifier: Classifier, { text, messages }: RoutedRequest, threshold = 0.75): Prediction {
+function bestGuess(classifier: Classifier, { text, messages }: RoutedRequest, threshold?: number): Prediction {
   const whole = classifier.classify(text.slice(0, LONGEST_TEXT));
-  const isClear = ({ label, confidence }: Prediction): boolean => label !== UNKNOWN && confidence >= threshold;
-  if (messages.length === 1 || isClear(whole)) return whole;
-  return messages.map((message) => classifier.classify(message.slice(0, LONGEST_TEXT))).findLast(isClear) ?? whole;
+  if (messages.length === 1 || isClear(whole, threshold)) return whole;
+  const guesses = messages.map((message) => classifier.classify(message.slice(0, LONGEST_TEXT)));
+  return guesses.findLast((guess) => isClear(guess, threshold)) ?? whole;
+}
+
+function isClear({ label, confidence }: Prediction, threshold = 0.75): boolean {
+  return label !== UNKNOWN && confidence >= threshold;
+}
+
+/** The classifier has a few examples of each article. The knowledge base has them all, and sees past small talk. */
+function knownFault(text: string): Prediction | undefined {
+  const { ambiguity, topic, concerns, confidence } = classifyRequest(text);
+  return topic && ambiguity !== "high" && concerns.length === 0 ? { label: "technical", confidence } : undefined;
 }
 
 /** Trained on first use, so that defining the flow costs nothing. */

@@ -7,6 +7,7 @@ const routing = routingFlow();
 
 it.each([
   ["My printer says it is offline and nothing comes out.", "completed", "Check the printer"],
+  ["Could you tell me where to download my invoice for March? Cheers, Dan", "completed", "invoice"],
   ["My charger sparked and smells of burning.", "needs_human", "Stop using"],
   ["Refund $20 for order 1234 or my lawyer will call.", "restricted", "member of our team"],
   ["There is an unauthorised charge of $20 on order 1234", "needs_human", "member of our team"],
@@ -43,6 +44,16 @@ it.each([
   [["Refund order #A-1234, 1.299,50 €."], { order: "A-1234", amount: "1.299,50 €" }],
   [["Order number: 5521. I paid $30 but it was $20", "$10"], { order: "5521", amount: "$10" }],
   [["Refund order 1234 $20"], { order: "1234", amount: "$20" }],
+  [["Refund order 1234, CA$60"], { order: "1234", amount: "CA$60" }],
+  [["Refund half of order 1234, it was £80", "£40"], { order: "1234", amount: "£40" }],
+  [["Refund £80 for order 1234", "Sorry, only half"], undefined],
+  [["Refund order 1234 less £5"], undefined],
+  [["Refund order 1234, 3 x £9.99"], undefined],
+  [["Refund order 1234, I had a £10 coupon"], undefined],
+  [["You charged me £55 for order 1234"], undefined],
+  [["Keep order 1234 and refund the other one", "£25"], undefined],
+  [["Refund £0.00 for order 1234"], undefined],
+  [["Refund £12.345 for order 1234"], undefined],
   [["Refund 1 299 € for order 1234"], undefined],
   [["Refund $5k for order 1234"], undefined],
   [["Order 5521. I paid $30 but it was $20"], undefined],
@@ -63,9 +74,12 @@ it.each([
   [["Refund order 5521", "£20, but actually no need for a refund"], true],
   [["I don't want it, refund £20 for order 5521"], false],
   [["I don't need this and want a refund of £20 for order 5521"], false],
-  [["I have not received my refund of £20 for order 5521"], false],
+  [["I have not received my refund of £20 for order 5521"], true],
+  [["You refunded £20 for order 5521, when will I see it?"], true],
+  [["Would I get a refund of £20 for order 5521?"], true],
+  [["Refund £20 for order 5521 to a different card"], true],
   [["No refund, thanks", "On second thoughts, refund £20 for order 5521"], false],
-])("hands %j to a person only if it declines a refund", async (messages, declines) => {
+])("hands %j to a person only if it may not ask for a new refund", async (messages, isDoubtful) => {
   const { handoff, action } = await refund.handle({ messages }, {});
-  expect([handoff !== undefined, action === undefined]).toEqual([declines, declines]);
+  expect([handoff !== undefined, action === undefined]).toEqual([isDoubtful, isDoubtful]);
 });

@@ -1,35 +1,18 @@
 import type { Specialist } from "../options.js";
 import type { Routing } from "../state.js";
 import { REFUND_REQUESTS } from "./examples.js";
+import { amountsIn, withoutAmounts } from "./refund-amount.js";
+import { asksForRefund, doubtAbout } from "./refund-intent.js";
 
-const CURRENCY = "(?:[$£€¥₹]|(?<![a-z])(?:usd|gbp|eur|dollars|pounds|euros)(?![a-z]))";
-const FIGURE = String.raw`\d{1,9}(?:[.,]\d{1,3}){0,3}`;
-/** Whole amounts only: no part of "1 299 €" or "$5k", and no order number that stands before "$20". */
-const MONEY = new RegExp(
-  String.raw`${CURRENCY} ?${FIGURE}(?!\w|[.,]\d| \d{3}\b)|(?<![\w.,-]|\d )${FIGURE} ?${CURRENCY}(?! ?\d)`,
-  "gi",
-);
 const ORDER =
   /(?:\b(?:order|invoice|receipt|reference|ref)\b(?:\s{0,3}(?:number|no\b\.?|id\b|is\b|was\b|[:#])){0,3}\s{0,3}|#)(?=[a-z-]{0,10}\d)([a-z\d][a-z\d-]{1,29}[a-z\d])(?![\w/]|[.,]\d)/gi;
 /** A reply to "What is the order number?" often holds the number alone. */
 const BARE_ORDER = /(?<![\w.,/-])(?=[a-z-]{0,10}\d)([a-z\d][a-z\d-]{2,29}[a-z\d])(?![\w/]|[.,]\d)/gi;
 
-const DATE = /^\d{1,4}-\d{1,2}-\d{1,4}$/;
+/** The order that is named is then not the one meant. */
+const ANOTHER_ORDER = /\b(?:not|keep|keeping|except) (?:for )?order\b|\bthe other (?:one|order)\b/i;
 
-const MONEY_BACK = String.raw`(?:refund\w*|reimburs\w+|money back)`;
-/** Within one clause, so that "I don't want it and need a refund" is still a request. */
-const FEW_WORDS = String.raw`(?: (?!(?:and|but|so|just|only)\b)[\w'’£$€]{1,20}){0,4}?`;
-const NOT = String.raw`(?:\b(?:not|never|no|dont|didnt)|n['’]t)`;
-const DECLINES = new RegExp(
-  [
-    `${NOT}${FEW_WORDS} (?:want|need|ask|look|request|seek|expect|after|interest|bother|care)\\w*${FEW_WORDS} ${MONEY_BACK}`,
-    `(?:\\bdo not|\\bdon['’]?t)(?: (?:issue|send|give|process)${FEW_WORDS})? ${MONEY_BACK}`,
-    `\\b(?:not|no|instead of|rather than|cancel|withdraw|forget(?: about)?)(?: (?:a|any|the|my))? (?:refund|money back)\\b`,
-    `${MONEY_BACK}${FEW_WORDS} ?${NOT}${FEW_WORDS} (?:needed|necessary|required|wanted|what I)\\b`,
-  ].join("|"),
-  "i",
-);
-const MENTIONS = new RegExp(MONEY_BACK, "i");
+const DATE = /^\d{1,4}-\d{1,2}-\d{1,4}$/;
 
 /** Prepares a refund for approval, and then records it for whoever pays refunds. It moves no money itself. */
 export const refund: Specialist = {
@@ -38,12 +21,15 @@ export const refund: Specialist = {
   idempotent: true,
 
   handle({ messages }) {
-    const lastWord = messages.findLast((text) => MENTIONS.test(text)) ?? "";
-    if (DECLINES.test(lastWord.replace(/\s+/g, " "))) return { handoff: "The customer may not want a refund." };
-    const order = latestSingle(messages.map((text, index) => ordersIn(text.replace(MONEY, " "), index > 0)));
-    const amount = latestSingle(messages.map((text) => text.match(MONEY) ?? []));
+    const handoff = doubtAbout(messages);
+    if (handoff) return { handoff };
+    const order = latestSingle(messages.map((text, index) => ordersIn(withoutAmounts(text), index > 0)));
+    // A sum counts if it comes with a request to refund it, or in answer to the question below.
+    const amount = latestSingle(
+      messages.map((text, index) => (index > 0 || asksForRefund(text) ? amountsIn(text) : [])),
+    );
     if (order === undefined || amount === undefined) {
-      const missing = [!order && "the number of the order", !amount && "the amount to refund, with its currency"];
+      const missing = [!order && "the number of the order", !amount && "the total amount to refund, with its currency"];
       return { question: `Please tell us ${missing.filter(Boolean).join(", and ")}.` };
     }
     return {
@@ -72,15 +58,16 @@ export const ORDER_NUMBERS = {
   values: (s: Routing): unknown[] => [{ order_number: s.result?.action?.details?.order }],
 };
 
-function ordersIn(text: string, isReply: boolean): string[] {
+function ordersIn(text: string, isReply: boolean): (string | undefined)[] {
   const find = (pattern: RegExp): string[] =>
     [...text.matchAll(pattern)].map(([, id]) => (id as string).toUpperCase()).filter((id) => !DATE.test(id));
+  if (ANOTHER_ORDER.test(text)) return [undefined];
   const named = find(ORDER);
   return named.length === 0 && isReply && text.trim().split(/\s+/).length <= 4 ? find(BARE_ORDER) : named;
 }
 
 /** What the latest message to name any names, unless it names several: then the customer must choose. */
-function latestSingle(byMessage: readonly (readonly string[])[]): string | undefined {
+function latestSingle(byMessage: readonly (readonly (string | undefined)[])[]): string | undefined {
   const found = new Set(byMessage.findLast((values) => values.length > 0));
   return found.size === 1 ? [...found][0] : undefined;
 }
