@@ -46,7 +46,8 @@ it("leaves the time of an outage out of a node's timeout, and still times out a 
 
 it("finds out that a commit went through when its answer is lost", async () => {
   let [commits, isArmed] = [0, false];
-  const loses = (request: string) => isArmed && /commit_batch\(|COMMIT\0/.test(request) && commits++ % 2 === 0;
+  // A batch is sent under the name of its prepared statement.
+  const loses = (request: string) => isArmed && /surefoot [\da-f]{32}\0|COMMIT\0/.test(request) && commits++ % 2 === 0;
   const database = await unreliableRelay(await POSTGRES.fresh(), loses);
   const act = vi.fn(() => 1);
   const acting = oneNode(async (_, ctx) => ({ n: await ctx.effect("act", act) }));
