@@ -61,6 +61,8 @@ function fieldsOf(root: JsonSchema): Field[] {
     return { ...named[$ref?.split("/").at(-1) ?? ""], ...own };
   };
   const { properties = {}, required = [] } = followed(root);
+  const unknown = required.find((name) => !Object.hasOwn(properties, name));
+  if (unknown !== undefined) throw new Error(`it requires "${unknown}", which is not among its properties`);
   return Object.entries(properties).map(([name, property]) => {
     const whole = followed(property);
     const { anyOf, type, ...rest } = whole;

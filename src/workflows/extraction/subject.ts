@@ -2,6 +2,7 @@ import { type Check, type DateOrder, type Schema, validDate } from "../../index.
 import { type Form, formOf, type JsonSchema } from "./fields.js";
 import { type LabelReader, labelReader } from "./labels/read-labels.js";
 import { rulesFor, suspectOfAnySchema } from "./labels/schema-rules.js";
+import { withUnexplained } from "./labels/unexplained.js";
 
 /** One kind of document: what is taken from it, and what is known about that. */
 export interface Subject {
@@ -20,9 +21,11 @@ export interface Subject {
 export function subjectOf(schema: Schema | JsonSchema, dateOrder: DateOrder | undefined): Subject {
   const form = formOf(schema);
   const dates = form.fields.filter(({ json }) => json.format === "date");
+  const rules = rulesFor(form.fields);
+  const readLabels = labelReader(rules, { dateOrder, suspect: suspectOfAnySchema });
   return {
     form,
-    read: labelReader(rulesFor(form.fields), { dateOrder, suspect: suspectOfAnySchema }),
+    read: (text) => withUnexplained(text, readLabels(text), rules, dateOrder),
     checks: dates.map(({ name }) => validDate(name, { order: dateOrder })),
     inferred: [],
     sensitive: [],

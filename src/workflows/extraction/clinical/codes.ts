@@ -4,10 +4,10 @@ const CODE = /(?<![\p{L}\d./-])[A-Z]\d[\dAB](\.[\dA-Z]{1,4}|\d[\dA-Z]{0,3})?(?![
 const CODE_LABEL = /\bicd(?:[- ]?10)?(?:[- ]cm)?\b|\b(?:diagnosis|diagnostic|dx) codes?\b/i;
 const DIAGNOSIS_LABEL =
   /^[\W\d]*(?:\p{L}+ )?(?:diagnos[ie]s|dx|assessment|impression|a[/&]p|a(?=:))\b|[;|.] *(?:diagnos[ie]s:|dx\b)/iu;
-const OTHER_LABEL = /^[#*_\s]*\p{L}[\p{L} /&]{1,40}[*_]*:|^#|^[\p{Lu} ]{4,}$/u;
+const OTHER_LABEL = /^[#*_\s]*\p{L}[\p{L} /&]{0,40}[*_]*:|^#|^[\p{Lu} ]{4,}$/u;
 /** A diagnosis is a name. A sentence about one may say anything. */
 const SENTENCE =
-  /\b(?:has|had|have|is|was|were|may|might|could|would|if|concern\w*|risk|likely|presum\w+|pending|evaluate|screen|inactive|old|brother|sister|son|daughter|wife|husband|aunt|uncle|grand[mfp]\w+|[fp]m?hx?|hx)\b/i;
+  /\b(?:has|had|have|is|was|were|may|might|could|would|if|concern\w*|risk|likely|presum\w+|pending|evaluate|screen\w*|inactive|old|brother|sister|son|daughter|wife|husband|aunt|uncle|grand[mfp]\w+|[fp]m?hx?|hx|he|she|his|her|their|twin|sibling|partner)\b|\d\) (?!and\b|with\b)[a-z]+ [a-z]/i;
 const LIST_ITEM = /^\s*(?:[-*•]|\d+[.)]|[A-Z]\d\d)/;
 const NOT_CURRENT =
   /\?|~~|\[ ?\]|☐|\b(?:no|not|rule[ds]?[ -]out|r\/o|exclud\w+|negative|denies|possib\w+|probabl\w+|suspect\w+|query|differential|versus|vs|consider|unlikely|resolved|history|h\/o|previous\w*|prior|past|family|mother|father|error|instead|removed)\b/i;
@@ -44,7 +44,7 @@ export function readCodes(text: string): Reading[] {
       const isSetApart = /(?:^[\W\d]*|[:,;([|–-]\W{0,3}|icd\S*\s)$/i.test(before) && !/\p{L}\d+-$/u.test(before);
       const isBracketed = before.endsWith("(") && line[index + code.length] === ")";
       const isVertebraOrVitamin = /^(?:B12|[CTL]1[0-2])$/.test(code) && section !== "codes";
-      const mayBeListed = isSetApart && detail === "" && !NAMES_A_THING.test(before);
+      const mayBeListed = detail === "" && !NAMES_A_THING.test(before);
       if (!detail.startsWith(".") && (!(section || isBracketed || mayBeListed) || isVertebraOrVitamin)) continue;
       if (!section && /^T(?:3[4-9]|9\d)\.\d$/.test(code)) continue;
       codes.add(code);

@@ -18,7 +18,7 @@ const NOT_A_NAME =
 const INTRODUCED =
   /(?<![\p{L}'’-])(?!The )(?:(?:Mr|Mrs|Ms)\. )?((?:\p{Lu}[\p{Ll}'’-]{1,30} ){1,3}\p{Lu}[\p{L}'’-]{1,30})(?:,| is) an? (?:\w{1,20} )?\d{1,3}[- ]year/u;
 const SOMEONE_ELSE =
-  /\b(?:mother|father|mom|mum|dad|parent|maternal|paternal|spouse|wife|husband|partner|son|daughter|child|baby|infant|fetal|twin|sibling|brother|sister|family(?! (?:medic|pract|clinic|health|care))|kin|guardian|carer|caregiver|contact(?! (?:det|info))|guarantor|insured|insurance|subscriber|policy ?holder|donor|witness|interpreter|physician|doctor|provider|clinician|nurse|signed|referr(?:er|ed by|ing))\b/i;
+  /\b(?:mother|father|mom|mum|dad|parent|maternal|paternal|spouse|wife|husband|partner|son|daughter|(?<!well[- ])child|baby|infant|fetal|twin|sibling|brother|sister|family(?! (?:medic|pract|clinic|health|care))|kin|guardian|carer|caregiver|contact(?! (?:det|info))|guarantor|responsible|insured|insurance|subscriber|policy ?holder|donor|witness|interpreter|physician|doctor|provider|clinician|nurse|signed|referr(?:er|ed by|ing))\b/i;
 const ANOTHER_TIME =
   /\b(?:previous\w*|prior|last|next|former|old|earlier|initial|first|follow[- ]?up|return|scheduled|planned|missed|cancell?ed|target|goal|ideal|baseline|usual|home|birth|max\w*|(?<!\/|per |a )min(?:imum)?|average|mean|if|when|unless|keep|maintain|history|ago|yesterday|was|were|lost|gained)\b/i;
 const OTHER_SECTION =
@@ -26,6 +26,8 @@ const OTHER_SECTION =
 const A_DATE =
   /\b(?:(?:19|20)\d\d|\d\d?\/\d\d?\/\d\d|(?:in|on|since) (?:\d|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec))/i;
 const REST_OF_A_NAME = /^ *\n\p{Lu}\p{Ll}+(?:-\p{L}+)? *(?:\n(?=.*:)|$)/u;
+/** In a layout of columns, the rest of a name is indented under it. */
+const INDENTED_REST = /^[^\n]*\n {4,}\p{L}[\p{L} '’-]{1,40}?(?: {2}|\n|$)/u;
 const EXAMINED = /\b(?:vitals?|exam(?:ination)?|objective|observations?|obs|o\/e|o(?=:))\b/i;
 const AMENDED = /\b(?:in error|addendum|erratum|amend(?:ed|ment)|correction:|wrong (?:patient|chart)|disregard)/i;
 const IDENTITY = ["patient_id", "patient_name", "date_of_birth"];
@@ -109,7 +111,8 @@ export function suspectInClinic(mention: Mention, text: string, once: Once): str
   if (mayBeOld || ANOTHER_TIME.test(context) || OTHER_SECTION.test(heading)) return "This may not be from this visit.";
   if (isVitalSign && (hasUnknownLead(before) || hasUnknownRemark(after)))
     return "The words around the value may change its meaning.";
-  if (rule.field === "patient_name" && REST_OF_A_NAME.test(text.slice(end, end + 60)))
+  const onward = text.slice(end, end + 160);
+  if (rule.field === "patient_name" && (REST_OF_A_NAME.test(onward) || INDENTED_REST.test(onward)))
     return "The name may go on in the next line.";
   if (rule.field === "patient_name" && !isMarked) return "The label may be just a word in a sentence.";
   if (rule.field === "patient_id" && isVague) return "The label does not say that this is the patient's record number.";

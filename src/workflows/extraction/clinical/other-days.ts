@@ -6,6 +6,7 @@ import type { Reading } from "../labels/rule.js";
 const OLDEST_YEARS = 110;
 const BACK_TO_THE_VISIT =
   /\b(?:today|this visit|on examination|o\/e)\b|^\W{0,6}(?:vital|objective|exam|physical exam)[^\d\n]*$/im;
+const STATED_AGE = /\bage: {0,20}(\d{1,3})(?![\d.]| ?(?:m|w|d)[a-z]*\b)/i;
 const MISSED =
   /\b(?:no[- ]show|did not (?:attend|come|show)|failed to attend|(?:visit|appointment|status)\W{1,4}(?:was )?(?:cancell?ed|rescheduled))\b/i;
 
@@ -14,11 +15,11 @@ export const plausibleDays: Check = (answer, input) => {
   const { date_of_birth: born, visit_date: seen } = answer as Values;
   const doubt = (field: string, message: string): Finding => ({ field, outcome: "doubt", message });
   const age = Number.parseInt(String(seen), 10) - Number.parseInt(String(born), 10);
+  const { text } = input as { text: string };
+  const isImplausible = age > OLDEST_YEARS || Math.abs(age - Number(STATED_AGE.exec(text)?.[1])) > 1;
   return [
-    ...(age > OLDEST_YEARS ? [doubt("date_of_birth", `The patient would be ${age} years old.`)] : []),
-    ...(MISSED.test((input as { text: string }).text)
-      ? [doubt("visit_date", "The visit may not have taken place.")]
-      : []),
+    ...(isImplausible ? [doubt("date_of_birth", `The patient would be ${age} years old.`)] : []),
+    ...(MISSED.test(text) ? [doubt("visit_date", "The visit may not have taken place.")] : []),
   ];
 };
 

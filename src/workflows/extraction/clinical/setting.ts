@@ -7,7 +7,7 @@ const HARMLESS = new Set(
   measurement measurements measured measure results result triage nursing nurse assessment room intake general constitutional note notes
   progress visit today now current office clinic this on at in a an and with of the his her their patient pt is are
   shows showed reveals revealed recorded taken resting sitting seated oral tympanic axillary temporal rectal radial
-  apical left right arm manual body actual regular irregular bpm mmhg hg min minute c f kg lb lbs cm m ra air percent
+  apical left right arm manual body actual regular irregular bpm mmhg hg min minute c f kg lb lbs cm m ra air percent th percentile
   beats breaths per kgs kilos kilograms pounds deg degrees celsius fahrenheit mm am pm
   field value values unit units item parameter reading readings details data date time name id mrn dob p r t cardiovascular cv respiratory`.split(
     /\s+/,
@@ -18,6 +18,8 @@ const ELSEWHERE = /\b(?:following|below|copied|carried|transferred|outside|elsew
 const HOLDS_A_VALUE = /:[\s*_]*[^\s*_]|[|\t]|\S {2,}\S|\.{3}|[.!?,]\s*$/;
 /** A label with its value in the line below is no heading. */
 const LABEL = new RegExp(String.raw`\b(?:${VITAL_RULES.flatMap(({ labels }) => labels).join("|")})(?!\p{L})`, "giu");
+const OF_THE_PATIENT = /\b(?:birth|born|demographics?|information|personal|sex|gender|(?:fe)?male)\b/gi;
+const LABELLED_NAME = /^[^:\d]{1,30}:[\s*_]*\p{Lu}\p{Ll}+(?: \p{Lu}[\p{L}.-]*){1,3}\s*$/u;
 const LONGEST_HEADING = 60;
 const LINES_LOOKED_BACK = 40;
 
@@ -42,6 +44,28 @@ export function hasUnknownRemark(written: string): boolean {
   return !isHarmless(written.replace(/^.*\d/s, ""));
 }
 
+/** Doubts a date of birth that stands apart from the patient's name and ID, under words that may name someone else. */
+export function withDetachedBirth(text: string, readings: readonly Reading[]): Reading[] {
+  const born = readings.find(({ field }) => field === "date_of_birth");
+  if (!born?.place || born.doubt) return [...readings];
+  const { start } = born.place;
+  const above = readings.flatMap(({ field, place }) =>
+    place && place.end < start && (field === "patient_name" || field === "patient_id") ? place.end : [],
+  );
+  if (above.length === 0) return [...readings];
+  const between = text
+    .slice(
+      above.reduce((a, b) => Math.max(a, b)),
+      start,
+    )
+    .split("\n")
+    .slice(1, -1);
+  const isDetached =
+    LABELLED_NAME.test(between.at(-1) ?? "") ||
+    between.some((line) => !/[\d:|\t]/.test(line) && !isHarmless(line.replace(OF_THE_PATIENT, "")));
+  return isDetached ? [{ ...born, doubt: "This may be about someone else." }, ...readings] : [...readings];
+}
+
 /** Doubts a measurement under a heading such as "Outside records". What stands above the patient's details is a title. */
 export function withUnknownHeadings(
   text: string,
@@ -54,7 +78,7 @@ export function withUnknownHeadings(
   const isUnderUnknown = (start: number): boolean => {
     const from = details.reduce((last, at) => (at < start && at > last ? at : last), 0);
     let end = text.lastIndexOf("\n", start);
-    if (/^\W*(?:vital|o:|o\/e|obj|obs|on exam)/i.test(text.slice(end + 1, start))) return false;
+    if (/^\W*(?:vital|o:|o\/e|obj|obs|v\/?s\b|(?:on |physical )?exam)/i.test(text.slice(end + 1, start))) return false;
     for (let count = 0, isNearest = true; end > from && count < LINES_LOOKED_BACK; count++) {
       const begin = text.lastIndexOf("\n", end - 1);
       const [line, stop] = [text.slice(begin + 1, end).trim(), end];

@@ -15,7 +15,7 @@ import { readCodes } from "./codes.js";
 import { IDENTITY_RULES, nameInProse, suspectInClinic } from "./identity-rules.js";
 import { plausibleDays, withOtherDays } from "./other-days.js";
 import { clinicalSchema } from "./schema.js";
-import { withUnknownHeadings } from "./setting.js";
+import { withDetachedBirth, withUnknownHeadings } from "./setting.js";
 import { withStrayMeasures } from "./stray-measures.js";
 import { VITAL_RULES } from "./vital-rules.js";
 
@@ -33,7 +33,12 @@ export function clinicalSubject(dateOrder: DateOrder | undefined, patients: Regi
   return {
     form: formOf(clinicalSchema),
     read: (text) => {
-      const labelled = withOtherDays(text, withStrayMeasures(text, readLabels(text)), VITAL_SIGNS, dateOrder);
+      const labelled = withOtherDays(
+        text,
+        withStrayMeasures(text, withDetachedBirth(text, readLabels(text))),
+        VITAL_SIGNS,
+        dateOrder,
+      );
       return [...withUnknownHeadings(text, labelled, VITAL_SIGNS), ...readCodes(text), ...nameInProse(text)];
     },
     checks: [

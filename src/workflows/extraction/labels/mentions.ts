@@ -24,7 +24,7 @@ interface Label extends Pick<Mention, "rule" | "label" | "hint" | "isVague" | "i
 const HINT = String.raw`(?:\.?[ \t]{0,3}[(\[]([^()\[\]\n]{1,24})[)\]])?`;
 /** One mark, and then perhaps the wall of a cell. A second mark is the value's own, like the sign in "Total: - 5". */
 const SEPARATOR =
-  /[*_"]{0,2}(?: ?#)?(?:\.{3,80}:?|\.?[^\S\n]{0,40}(?::-(?= )|[:=|\t]|\.{3,80}:?|[-–—](?= )|(?<= {2})))?[*_"]{0,2}(?:(?<=[:*_]) {0,40}\|)?/y;
+  /(?:(?<=\b(?:no|nr|num))\.(?!\.))?[*_"]{0,2}(?: ?#)?(?:\.{3,80}:?|\.?[^\S\n]{0,40}(?::-(?= )|[:=|\t]|\.{3,80}:?|[-–—](?= )|(?<= {2})))?[*_"]{0,2}(?:(?<=[:*_]) {0,40}\|)?/iy;
 const CELL_END = /\t|\||\s{3}| {2}(?=\p{L}[\p{L} .]{0,30}:)/u;
 const PADDING = /^[\s*_`"]*/;
 const RULED = /^[\s|:=+-]*$/;

@@ -3,7 +3,8 @@ import type { Parser } from "./rule.js";
 
 const WEEKDAY = /^(?:(?:on|is|was) )?(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?/i;
 const CURRENCY = /^(?:[A-Z]{0,2}\p{Sc}|[A-Z]{2,3})? ?$/u;
-const SHAKY_END = /^(?:\s?[-–/+*x]\s?\d|\s\d{3}\b|[\p{L}%-]|\s(?:%|k|m|bn|cr|thousand|million|billion)(?!\p{L}))/iu;
+const SHAKY_END =
+  /^(?:\s?[-–/+*x]\s?\d|\s\d{3}\b|[\p{L}%-]|\s(?:%|k|m|bn|cr|thousand|million|billion)(?!\p{L})|\P{L}*(?!inc)\p{L}+\P{L}+\p{L})/iu;
 /** A second column of figures, as in a flow sheet. */
 export const NEXT_CELL: RegExp = /^[^\d|\t]{0,12}(?:[|\t]| {2})\s*\d+(?:[.,]\d+)?(?![\d.,]| ?[-–] ?\d)/;
 

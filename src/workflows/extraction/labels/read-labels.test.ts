@@ -34,7 +34,28 @@ describe("a user's schema with no model", () => {
     expect(output.fields).toEqual({ invoiceNumber: "A-17", date: "2024-03-18", total: 1250.5 });
   });
 
+  test.each(["No. A-17", "no.A-17"])("leaves the dot of %j out of the value", async (label) => {
+    const { output } = await (await start({ schema })).run(`${invoice.replace("#: A-17", label)}Cash 1.300,00`);
+    expect(output.fields).toMatchObject({ invoiceNumber: "A-17" });
+  });
+
+  test("does not leave an optional date empty beside one under an unknown label", async () => {
+    const properties = { ...schema.properties, dueDate: { type: "string", format: "date" } };
+    const { run } = await start({ schema: { ...schema, properties } });
+    expect((await run(invoice)).status).toBe("done");
+    expect((await run(`${invoice}Pay by 17 April 2024`)).output.doubtful).toEqual(["dueDate"]);
+  });
+
+  test("is refused if it requires a field that it does not have", async () => {
+    await expect(async () => start({ schema: { ...schema, required: ["Total"] } })).rejects.toThrow('requires "Total"');
+  });
+
   test.each([
+    `${invoice}Service 12%  150,06\nTo pay  1.400,56`,
+    `${invoice}As agreed, this is reissued as of 2 April 2024.`,
+    `${invoice}Less 10%  125,05\nTo pay  1.125,45`,
+    `CREDIT NOTE\n${invoice}`,
+    invoice.replace("1.250,50", "1.250,50 plus VAT"),
     `${invoice}Rounded total: 1.250,00`,
     invoice.replace("€", "- "),
     invoice.replace("A-17", "TBD"),
