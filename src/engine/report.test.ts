@@ -3,12 +3,13 @@ import { DatabaseSync } from "@photostructure/sqlite";
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
 import { chain, flow, traced } from "../index.js";
-import { SqliteStore } from "../stores/sqlite-store.js";
+import { openStore } from "../stores/open-store.js";
 import { never, newDatabase, oneNode, open, reviewed, schemas } from "./fixtures/engines.js";
 import { compactTallies } from "./report.js";
 
 const HOUR = 3_600_000;
 const at = (time) => vi.useFakeTimers({ toFake: ["Date"], now: new Date(time) });
+const twoStores = (database) => Promise.all([1, 2].map(() => openStore(database, { leaseMs: 10_000, onError() {} })));
 afterEach(() => vi.useRealTimers());
 
 async function all(records) {
@@ -73,7 +74,7 @@ test("the figures equal a recount from the journals, whatever two engines go thr
     const [database, hung] = [newDatabase(), new Set<string>()];
     const definition = obedient(hung);
     const engines = [await open(definition, { database }), await open(definition, { database })];
-    const stores = [await SqliteStore.open(database), await SqliteStore.open(database)];
+    const stores = await twoStores(database);
     const restart = async (index) => {
       await engines[index].close({ grace: 0 });
       engines[index] = await open(definition, { database });
@@ -111,7 +112,7 @@ test("the figures equal a recount from the journals, whatever two engines go thr
 test("compacting from two connections at once keeps every count", async () => {
   const [database, definition] = [newDatabase(), oneNode(() => {})];
   const engine = await open(definition, { database });
-  const stores = [await SqliteStore.open(database), await SqliteStore.open(database)];
+  const stores = await twoStores(database);
   for (let round = 1; round <= 20; round++) {
     await Promise.all([engine.run(definition, {}), ...stores.map(compactTallies)]);
     expect((await engine.report()).flows[0].runs).toBe(round);
