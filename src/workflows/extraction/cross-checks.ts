@@ -17,7 +17,8 @@ export function doubtsOfReader({ form }: Setup, readings: readonly Reading[]): F
   const expectsAll = !form.fields.some(({ required }) => required);
   return form.fields.flatMap(({ name }) => {
     const reading = bestReading(readings, name) ?? readings.find(({ field }) => field === name);
-    if (reading?.doubt) return [doubt(name, reading.doubt)];
+    const message = reading?.doubt ?? reading?.caveat;
+    if (message) return [doubt(name, message)];
     return !reading && expectsAll ? [doubt(name, "No label for this field was found.")] : [];
   });
 }

@@ -183,3 +183,12 @@ describe("a user's own parts", () => {
     expect(() => extractionFlow(options)).toThrow(expect.objectContaining({ code: "invalid_option" })),
   );
 });
+
+test.each([
+  ["a word such as draft", "Draft terms apply. Ref 75"],
+  ["a later amount", "Deposit 75.00"],
+])("a model's answer is held against a clear label despite %s", async (_, remark) => {
+  const schema = { type: "object", properties: { total: { type: "number" } }, required: ["total"] };
+  const { run } = await start({ schema, tiers: [saying("model", { total: 75 })] });
+  expect((await run(`Total: 100.00\n${remark}`)).output.doubtful).toEqual(["total"]);
+});

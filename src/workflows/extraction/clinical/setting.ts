@@ -49,21 +49,15 @@ export function withDetachedBirth(text: string, readings: readonly Reading[]): R
   const born = readings.find(({ field }) => field === "date_of_birth");
   if (!born?.place || born.doubt) return [...readings];
   const { start } = born.place;
-  const above = readings.flatMap(({ field, place }) =>
+  const ends = readings.flatMap(({ field, place }) =>
     place && place.end < start && (field === "patient_name" || field === "patient_id") ? place.end : [],
   );
-  if (above.length === 0) return [...readings];
-  const between = text
-    .slice(
-      above.reduce((a, b) => Math.max(a, b)),
-      start,
-    )
-    .split("\n")
-    .slice(1, -1);
+  const from = ends.length > 0 ? ends.reduce((a, b) => Math.max(a, b)) : start;
+  const between = text.slice(from, start).split("\n").slice(1, -1);
   const isDetached =
     LABELLED_NAME.test(between.at(-1) ?? "") ||
     between.some((line) => !/[\d:|\t]/.test(line) && !isHarmless(line.replace(OF_THE_PATIENT, "")));
-  return isDetached ? [{ ...born, doubt: "This may be about someone else." }, ...readings] : [...readings];
+  return isDetached ? [{ ...born, caveat: "This may be about someone else." }, ...readings] : [...readings];
 }
 
 /** Doubts a measurement under a heading such as "Outside records". What stands above the patient's details is a title. */

@@ -33,12 +33,8 @@ export function clinicalSubject(dateOrder: DateOrder | undefined, patients: Regi
   return {
     form: formOf(clinicalSchema),
     read: (text) => {
-      const labelled = withOtherDays(
-        text,
-        withStrayMeasures(text, withDetachedBirth(text, readLabels(text))),
-        VITAL_SIGNS,
-        dateOrder,
-      );
+      const found = withDetachedBirth(text, readLabels(text));
+      const labelled = withOtherDays(text, withStrayMeasures(text, found), VITAL_SIGNS, dateOrder);
       return [...withUnknownHeadings(text, labelled, VITAL_SIGNS), ...readCodes(text), ...nameInProse(text)];
     },
     checks: [

@@ -40,4 +40,6 @@ export interface Reading {
   /** What stood there instead, which is as personal as a value. */
   readonly unread?: string;
   readonly doubt?: string;
+  /** A doubt that comes from elsewhere in the document. The label itself is clear, so a model is still held to it. */
+  readonly caveat?: string;
 }

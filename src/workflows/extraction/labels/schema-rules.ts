@@ -6,8 +6,6 @@ import type { Once, Parser, Rule } from "./rule.js";
 
 const NUMBER = /^(?:number|no|num|nr)$/;
 const OTHER_HEADING = /\b(?:previous|prior|earlier|last|former|old|example|reference)\b/i;
-const NOT_AS_IT_READS =
-  /\b(?:void(?:ed)?|cancell?ed|superseded|replaced by|credit (?:note|memo)|pro ?-?forma|draft|addendum|erratum|in error)\b/i;
 const MOST_WORDS_OF_A_LONGER_LABEL = 4;
 
 export function rulesFor(fields: readonly Field[]): Rule[] {
@@ -42,8 +40,6 @@ function parserFor(json: JsonSchema): Parser {
 /** Nothing is known about these documents, so their layout must leave no question. */
 export function suspectOfAnySchema(mention: Mention, text: string, once: Once): string | undefined {
   const { rule, label, start, end, isMarked, isBelow, heading } = mention;
-  const status = once("status", () => NOT_AS_IT_READS.exec(text)?.[0] ?? "");
-  if (status) return `The document says "${status}".`;
   if (isBelow && rule.parse !== parseDate) return "The line under the label may belong to another column.";
   if (!isMarked && /^\D*$/.test(text.slice(start, end))) return "The label may be just a word in a sentence.";
   if (OTHER_HEADING.test(heading)) return "The heading above may make this an earlier value, or an example.";

@@ -1,8 +1,10 @@
-// A label can be right and still not have the last word. These look at the figures that no label accounts for.
+// A label can be right and still not have the last word. These look at what no label accounts for.
 import { type DateOrder, datesIn, numbersIn } from "../../../index.js";
 import { parseDate, parseNumber } from "./parsers.js";
 import type { Reading, Rule } from "./rule.js";
 
+const NOT_AS_IT_READS =
+  /\b(?:void(?:ed)?|cancell?ed|superseded|replaced by|credit (?:note|memo)|pro ?-?forma|draft|addendum|erratum|in error)\b/i;
 const SUM = /total|amount|sum|balance|payable/i;
 /** What the customer handed over, or got back, says nothing about the price. */
 const PAYMENT = /\b(?:cash|tender\w*|change|received)\b/i;
@@ -16,6 +18,7 @@ export function withUnexplained(
   rules: readonly Rule[],
   order: DateOrder | undefined,
 ): Reading[] {
+  const [status] = NOT_AS_IT_READS.exec(text) ?? [];
   const taken = new Set(readings.map(({ value }) => value));
   const hasDates = rules.some(({ parse }) => parse === parseDate);
   const strayDates = hasDates
@@ -25,7 +28,8 @@ export function withUnexplained(
     IN_A_SENTENCE.test(text.slice(Math.max(0, start - LONGEST_LEAD), start)),
   );
 
-  function doubtAbout({ field, parse }: Rule, first: Reading | undefined): string | undefined {
+  function caveatAbout({ field, parse }: Rule, first: Reading | undefined): string | undefined {
+    if (first && status) return `The document says "${status}".`;
     if (parse === parseDate && !first)
       return strayDates.length > 0 ? "The document has a date whose label is not known." : undefined;
     if (parse === parseDate) return isDiscussed ? "A sentence in the document names another date." : undefined;
@@ -39,8 +43,8 @@ export function withUnexplained(
 
   const doubted = rules.flatMap((rule): Reading[] => {
     const first = readings.find(({ field }) => field === rule.field);
-    const doubt = first?.doubt ? undefined : doubtAbout(rule, first);
-    return doubt ? [{ ...first, field: rule.field, doubt }] : [];
+    const caveat = first?.doubt ? undefined : caveatAbout(rule, first);
+    return caveat ? [{ ...first, field: rule.field, caveat }] : [];
   });
   return [...doubted, ...readings];
 }
