@@ -2,7 +2,7 @@
 import { copy } from "../core/codec.js";
 import { label } from "../core/options.js";
 import { type Answer, EXITS, isOneOf } from "../core/vocabulary.js";
-import type { CodeNode, ReviewNode } from "../flow/flow.js";
+import type { ChildrenNode, CodeNode, ReviewNode } from "../flow/flow.js";
 import type { RunRecord } from "../journal/fold.js";
 import { IDEMPOTENT_TRIES } from "./calls.js";
 import { runChildren } from "./children.js";
@@ -39,12 +39,11 @@ function takeStep(job: Job): Promise<void> | void {
   if (node?.kind === "event") return awaitEvent(job, node);
   // The claim is not on disk yet, so a crash does not count against a run that is still waiting for its turn.
   const isSuspect = run.recoveries >= SUSPECT_FROM && node?.kind !== "children";
-  return isSuspect ? job.services.quarantine.hold(run.recoveries, () => work(job)) : work(job);
+  return isSuspect ? job.services.quarantine.hold(run.recoveries, () => work(job, node)) : work(job, node);
 }
 
-function work(job: Job): Promise<void> | void {
+function work(job: Job, node: CodeNode | ChildrenNode | undefined): Promise<void> | void {
   if (job.services.isClosing()) return job.log.add({ type: "released" });
-  const node = job.flow.nodes.get(job.log.run.node);
   return node?.kind === "children" ? runChildren(job, node) : visitNode(job, node as CodeNode);
 }
 

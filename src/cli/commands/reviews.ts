@@ -95,8 +95,8 @@ export function decideReview(id: string, word: string, options: DecideOptions): 
     checkKindOfId(id, "rev");
     const { runId, edits } = await engine.reviews.get(id);
     const flow = options.value === undefined ? undefined : await flowOfRun(engine, runId);
-    const review = await withValue(options.value, "invalid_edit", async (json) => {
-      const value = await fieldWithDates(flow?.stateSchema, edits, json);
+    const review = await withValue(options.value, "invalid_edit", async (given) => {
+      const value = await fieldWithDates(flow?.stateSchema, edits, given);
       return engine.reviews.decide(id, { decision, by, note, revision, value });
     });
     const recorded = `Recorded: ${decision}, by ${clip(by, 200)}.`;
